@@ -76,8 +76,9 @@ async def menus_and_reports(run: Running) -> Burden:
         await do(run, channel, "map show", "whole map")
         await do(run, channel, "odds", "to hit", target="Blue 1")
         await (await run.discord.autocomplete(channel, GM, "move", "to", to="A")).wait()
-        for label in ("Attack", "Act", "Formation"):
-            await outcome(await run.discord.click(channel, GM, buttons, label))
+        menu = dict((await outcome(await run.discord.click(channel, GM, buttons, "More…"))).reply or {})
+        for label in ("Move…", "Cover", "Formation"):
+            await outcome(await run.discord.click(channel, GM, menu, label))
         plan = {"leader": "Red 2", "action": "quick", "target": "Blue 1", "character": "Red (all)"}
         await do(run, channel, "formation plan", "Red 3", **plan)
         await do(run, channel, "map create", width=52, height=51)

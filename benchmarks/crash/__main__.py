@@ -33,7 +33,7 @@ EVERYWHERE: tuple[Trial, ...] = (
 )
 ON_SQLITE: tuple[Trial, ...] = (storage.slow_commit_and_locked_file, storage.full_disk)
 PATIENCE, PATIENCE_IN_A_SHORT_RUN = 90, 40
-"""In seconds. Both are longer than the bot may delay a tracker's edit."""
+"""In seconds. Both allow for a few retries of a call that has failed."""
 
 
 def trials(args: argparse.Namespace) -> list[Trial]:

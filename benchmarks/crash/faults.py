@@ -76,7 +76,7 @@ async def deleted_channel(hall: Hall) -> None:
     await asyncio.sleep(WINDOW + 1)
     await hall.do(new, GM, "encounter resume")
     await hall.discord.settle()
-    board = new.newest_with("Formation")
+    board = new.tracker
     hall.expect(board and "●●○" in text_of(board), "a fight did not outlive its channel")
     # What was shown went with the channel, so only the log can be checked.
     hall.tables.remove(new)

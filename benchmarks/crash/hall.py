@@ -163,8 +163,8 @@ class Hall:
 
         return await self.until(has_played, seconds)
 
-    async def come_to_rest(self, *, trackers_too: bool = False) -> None:
-        """Waits until no deadline is left, every step is marked as shown and, if asked, every tracker is current.
+    async def come_to_rest(self, *, tidy_too: bool = False) -> None:
+        """Waits until no deadline is left, every step is marked as shown and, if asked, every old message is tidied.
 
         Autoplay and rate limits can make that slow, so the timeout counts from the bot's latest call.
         """
@@ -172,7 +172,7 @@ class Hall:
         while True:
             await asyncio.sleep(0.5)
             async with self.db.read() as conn:
-                busy = [row for row in await fights.pending(conn) if row.deadline or row.behind or trackers_too]
+                busy = [row for row in await fights.pending(conn) if row.deadline or row.behind or tidy_too]
             give_up = min(max(began, self.discord.last_call) + self.patience, began + _LONGEST_REST)
             if not busy or time.monotonic() > give_up:
                 break

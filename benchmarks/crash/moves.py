@@ -45,7 +45,7 @@ class Players:
     async def move(self, channel: Channel, table: Table, fight: Fight | None) -> Move:
         """Given the stored `fight`, the players know whose turn it is and whether a window is open."""
         send, luck = self._discord.slash, self._chance.random()
-        board, window = channel.newest_with("Formation"), channel.newest_with("Strike")
+        board, window = channel.tracker, channel.newest_with("Pass")
         last = channel.public[-1:]
         # A kill can leave an old window behind for good. People seldom scroll up to press one.
         if (window not in last or (fight and not fight.window)) and self._chance.random() < 0.9:

@@ -24,14 +24,14 @@ from bot.store.schema import steps
 from rules.events import Closed, Declared, Healed, Wounded
 from rules.flow.invariants import flaws
 from tests.support.stand_in.payloads import buttons_of, text_of
-from tests.support.stand_in.world import Asked, Channel
+from tests.support.stand_in.world import Asked, Channel, has_the_tracker
 
 UNSURE = "saved whole or not at all"
 _LONGEST_RATE_LIMIT = 5.5
 
 
 async def reckon(hall: Hall) -> None:
-    await hall.come_to_rest(trackers_too=True)
+    await hall.come_to_rest(tidy_too=True)
     # Nothing stored says that a message is still to be deleted.
     await hall.discord.settle(_LONGEST_RATE_LIMIT)
     async with hall.db.read() as conn:
@@ -114,18 +114,19 @@ def _check_shown(hall: Hall, channel: Channel, view: View, log: Log) -> None:
             grouped = grouped_step(log[max(0, n - LOOK_BACK) : n + 1], seq)
             due.update(story(view, filter(is_public, grouped.finished + grouped.later)))
     shown = Counter(line for message in channel.public for line in text_of(message).splitlines())
+    # A post that still has the tracker leaves the new round's heading to the tracker's title.
+    shown[f"**Round {view.encounter.round}**"] += any(map(has_the_tracker, channel.public))
     hall.expect(not due - shown, f"encounter {view.id} never showed {list(due - shown)[:3]}", Check.SHOWN)
 
 
 def _check_last_messages(hall: Hall, channel: Channel, view: View) -> None:
-    """The last message has the turn's controls, and the tracker is current."""
+    """The last message has the turn's controls and the tracker, and both are current."""
     expected = tracker(view)
     offered = [button.custom_id("b") for button in expected.controls if isinstance(button, OneTapButton)]
     buttons = buttons_of(channel.public[-1]) if channel.public else {}
     has_the_turn = "End turn" in buttons and set(offered) <= set(buttons.values())
     hall.expect(has_the_turn, f"encounter {view.id}'s last message lacks the turn's controls", Check.CONTROLS)
-    board, card = channel.newest_with("Formation"), expected.card
-    embed = board["embeds"][0] if board else {}
+    embed, card = next(iter(channel.public[-1]["embeds"] if channel.public else ()), {}), expected.card
     is_current = card and (embed.get("title"), embed.get("description")) == (card.title, card.text)
     hall.expect(is_current, f"encounter {view.id}'s tracker is out of date", Check.CONTROLS)
 

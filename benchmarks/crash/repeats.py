@@ -10,17 +10,17 @@ from bot.fight.history.replay import grouped_steps
 from bot.fight.visible import View
 from bot.render.results import final_posts
 from tests.support.stand_in.payloads import Json, buttons_of
-from tests.support.stand_in.world import Channel
+from tests.support.stand_in.world import Channel, has_the_tracker
 
 
 def check_repeats(hall: Hall, channel: Channel, view: View, log: Log) -> None:
     """Each kill allows one more copy, and only of the first post that had not been noted as sent by then.
 
     A copy that Discord dropped for its nonce counts too: after a longer outage it would have been shown. A tracker or
-    window that was left above its replacement uses up a kill's allowance in the same way.
+    window that was left above its replacement uses up a kill's allowance in the same way, unless it is on that copy.
     """
     posts = {
-        (seq, index): tuple(post.message.content.splitlines())
+        (seq, index): _lines(post.message.content)
         for seq, grouped in grouped_steps(log, 0)
         for index, post in enumerate(final_posts(view, grouped, seq))
     }
@@ -28,7 +28,8 @@ def check_repeats(hall: Hall, channel: Channel, view: View, log: Log) -> None:
     in_flight = Counter(next((post for at, post in posts.items() if not noted.has_sent(*at)), ()) for noted in kills)
     lines = {line for post in due for line in post}
     extra, dropped = _posts_among(channel.public, lines) - due, _posts_among(channel.dropped_copies, lines)
-    left_behind = max(0, sum(map(_is_live, channel.public)) - 1)
+    stale = list(filter(has_the_tracker, channel.public))[:-1]
+    left_behind = len(stale) - (_posts_among(stale, lines) & extra).total()
     wrong, copies = extra + dropped - in_flight, extra.total() + dropped.total() + left_behind
     hall.expect(not wrong, f"encounter {view.id} repeated posts not in flight: {list(wrong)[:2]}", Check.REPEATS)
     hall.expect(copies <= len(kills), f"encounter {view.id}: {copies} extra copies, {len(kills)} kills", Check.REPEATS)
@@ -39,12 +40,12 @@ def check_repeats(hall: Hall, channel: Channel, view: View, log: Log) -> None:
     hall.totals["extra copies allowed"] += len(kills)
 
 
-def _is_live(message: Json) -> bool:
-    """Whether it is a tracker or a window."""
-    return not buttons_of(message).keys().isdisjoint(("Formation", "Strike"))
+def _lines(content: str) -> tuple[str, ...]:
+    """A post's lines without the headings of rounds, since a post that has the tracker leaves out its last."""
+    return tuple(line for line in content.splitlines() if not line.startswith("**Round "))
 
 
 def _posts_among(messages: Iterable[Json], lines: set[str]) -> Counter[tuple[str, ...]]:
-    """Identifies each post by the lines that are also in the log, which leaves out whose turn it is."""
-    posts = (message["content"].splitlines() for message in messages if not _is_live(message))
+    """Identifies each post by the lines that are also in the log, which leaves out whose turn it is. Skips windows."""
+    posts = (_lines(message["content"]) for message in messages if "Other…" not in buttons_of(message))
     return Counter(filter(None, (tuple(line for line in post if line in lines) for post in posts)))

@@ -1,6 +1,7 @@
 """Rebuilds a step's posts from the fight's log, after a restart or an outage."""
 
 import asyncio
+from dataclasses import replace
 
 from bot.background import map_in_slices
 from bot.fight.entries import Note
@@ -28,7 +29,10 @@ async def latest_posts(db: Database, view: View, seq: int) -> list[Post]:
         by = await fight_log.user_of(conn, view.id, seq)
     if view.fight.turn_mark > seq:
         return results.final_posts(view, grouped_step(log, seq), seq)
-    return [post._replace(live=None) for post in results.posts(view, grouped_step(log, seq), seq, None, by)]
+    if view.fight.reminded > seq:
+        # A later reminder does not take back the post's own mention.
+        view = replace(view, fight=view.fight.but(reminded=0))
+    return results.posts(view, grouped_step(log, seq), seq, None, by)
 
 
 async def report_posts(db: Database, view: View, grouped: GroupedEntries) -> list[Post]:

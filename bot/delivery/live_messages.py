@@ -22,6 +22,7 @@ from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport import to_discord
 from bot.delivery.transport.channel import Channel, InteractionToken, is_permanent_rejection
 from bot.delivery.transport.rate_limit import Urgency
+from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.render.fallback import without_users_text
 from bot.render.live.tracker import called_up, tracker
@@ -57,12 +58,14 @@ class LiveMessages:
         self.ids = ids = state.ids
         # Release 1.0.0 did not store `last`.
         ids.last = ids.last or max(ids.tracker or 0, ids.window or 0)
+        # Releases before `call` was stored always announced the turn on a tracker.
+        ids.call = ids.call or ids.moved_tracker or ids.tracker
         self.live_post = LivePost(ids, channel)
         self._shown = _Shown()
         self._just_sent: tuple[int, Message] | None = None
         """The step and the content of a live post that no refresh has seen yet, which saves rendering it again."""
-        self.tracker_is_lost = False
-        """Set this to make the next refresh post a new tracker."""
+        self._stripped: int | None = None
+        """The last window or tracker that Discord took only without its text and its map."""
         self.deleting: tuple[int, ...] = ()
 
     def note_message_below(self) -> None:
@@ -79,42 +82,51 @@ class LiveMessages:
     def note_post(self, id: int, post: Post, view: View, seq: int, plan: MapPlan | None = None) -> None:
         """Records that a post of step `seq` was sent as message `id`, with the map `plan` if any."""
         self.ids.last = max(self.ids.last, id)
-        if post.live:
-            self._note_live_post(id, post, view, seq, plan)
+        self._note_if_live(id, post, view, seq, plan)
 
-    def _note_live_post(self, id: int, post: Post, view: View, seq: int, plan: MapPlan | None) -> None:
-        assert post.live is not None
-        self.live_post.note(id, post, seq)
-        self._shown, self._just_sent = _hashes(id, post.live, plan), (seq, post.live)
-        if turn_step(view.fight) == seq:
-            self._note_call(view)
+    def _note_if_live(self, id: int, post: Post, view: View, seq: int, plan: MapPlan | None) -> None:
+        if post.live:
+            self.live_post.note(id, post, seq)
+            self._shown, self._just_sent = _hashes(id, post.live, plan), (seq, post.live)
+            if turn_step(view.fight) == seq:
+                self._note_call(id, view)
 
     def note_window_or_lobby(self, id: int, view: View, message: Message, plan: MapPlan | None = None) -> None:
-        """Records message `id` as the new window (or tracker, if no exchange is open), and deletes the old one."""
+        """Records message `id` as the new window (or tracker, if no exchange is open), in place of the old one."""
         ids, fight = self.ids, view.fight
         ids.last, ids.answers = max(ids.last, id), tuple(other for other in ids.answers if other != id)
-        if fight.open_exchange:
-            self._discard(ids.window, ids.moved_window)
-            ids.window, ids.window_key, ids.moved_window = id, fight.window_step, None
-        else:
-            self._discard(ids.tracker)
-            ids.tracker, self.tracker_is_lost = id, False
-        if self._owes_a_call(view):
-            self._note_call(view)
         self._shown = _hashes(id, message, plan)
+        if self._owes_a_call(view):
+            self._note_call(id, view)
+        if not fight.window:
+            self._retire_tracker(view)
+            ids.tracker = id
+            return
+        if ids.window and ids.window_key == fight.window_step and _awaited(fight) and not ids.moved_window:
+            ids.moved_window = ids.to_shorten = ids.window
+        else:
+            self._discard(ids.window)
+        if ids.window_key != fight.window_step:
+            self._discard(ids.moved_window)
+            ids.moved_window = None
+        ids.window, ids.window_key = id, fight.window_step
 
     def _owes_a_call(self, view: View) -> bool:
         """Whether a turn has begun, or a reminder is due, that no message has announced yet."""
         return turn_step(view.fight) > self.ids.turn_mark
 
-    def _note_call(self, view: View) -> None:
+    def _note_call(self, id: int, view: View) -> None:
+        """Records that message `id` has announced the turn, or reminded its player."""
         ids = self.ids
-        ids.turn_mark, ids.turn_moment = turn_step(view.fight), view.fight.moment
+        ids.call, ids.turn_mark, ids.turn_moment = id, turn_step(view.fight), view.fight.moment
         self._discard(ids.moved_tracker)
         ids.moved_tracker = None
 
-    async def post(self, post: Post, seq: int, index: int, view: View) -> None:
-        """Sends post number `index` of step `seq`, or overwrites the window message that `post.replaces` names."""
+    async def post(self, post: Post, seq: int, index: int, view: View, *, may_be_a_copy: bool = False) -> None:
+        """Sends post number `index` of step `seq`, or overwrites the window message that `post.replaces` names.
+
+        `may_be_a_copy` says that an earlier process may have sent it. Discord then returns that message as it was.
+        """
         ids, plan = self.ids, await self._plan(view) if post.live else None
         message = await self._with_picture(post.shown, plan)
         if (old := ids.window) and post.replaces == ids.window_key:
@@ -122,12 +134,13 @@ class LiveMessages:
             is_rewritten = await self._channel.edit(old, partial(to_discord.for_editing, message), Urgency.RESULT)
             ids.window = None
             if is_rewritten:
-                if post.live:
-                    self._note_live_post(old, post, view, seq, plan)
+                self._note_if_live(old, post, view, seq, plan)
                 return
             self._discard(old)
         if id := await self._send(message, Urgency.RESULT, seq, index):
             self.note_post(id, post, view, seq, plan)
+            if may_be_a_copy and not post.live:
+                self.live_post.retire_other(id, seq, post)
             return
         # Discord may object only to the tracker, such as to the name of someone who took no part in this step.
         for simpler in [post.final] * bool(post.live) + [without_users_text(post.final)]:
@@ -142,96 +155,91 @@ class LiveMessages:
             await self._clear_after_restore(MessageIds.read(ids.restored))
         self._discard(*ids.discarded)
         if fight.ended:
-            self._discard(ids.moved_tracker)
-            ids.moved_tracker = None
+            self.live_post.retire()
         elif fight.window:
+            self.live_post.retire()
             await self._show_window(view, seq, is_outdated)
         elif not await self._update_live_post(view, seq, is_outdated):
+            self.live_post.retire()
             await self._show_tracker(view, seq, is_outdated)
         self._shown_time.note(fight)
-        self._just_sent = None
+        await self._tidy_up(view)
+
+    async def _tidy_up(self, view: View) -> None:
+        """Deletes or cuts down every message that had the tracker before the one that has it now."""
+        ids, fight = self.ids, view.fight
         if fight.ended or not fight.window:
             self._discard(ids.window, ids.moved_window)
             ids.window = ids.moved_window = None
-        if fight.ended or fight.window:
-            self.live_post.retire()
-        if (old := ids.tracker) and (fight.ended or fight.window or ids.prompt):
-            ids.tracker = None
-            await self._remove_old_tracker(view, old)
+        if fight.ended or fight.window or ids.prompt:
+            self._retire_tracker(view)
+        if fight.ended:
+            self._discard(ids.moved_tracker)
+            ids.moved_tracker = None
+        if (old := ids.to_shorten) and old in (ids.moved_tracker, ids.moved_window):
+            if pings := _awaited(fight) if old == ids.moved_window else self._unanswered(fight):
+                parts = partial(to_discord.for_editing, moved_below(pings))
+                await self._channel.edit(old, parts, Urgency.TRACKER, even_if_old=True)
+            else:
+                self._discard(old)
+        ids.to_shorten = None
         await self.live_post.tidy_up()
         self._channel.keep_tokens_for(ids.tracker, ids.window, ids.prompt)
+
+    def _retire_tracker(self, view: View) -> None:
+        """Deletes the tracker that stands by itself. If it has an unanswered call, it will be cut down to that."""
+        ids = self.ids
+        if ids.tracker and ids.tracker == ids.call and self._unanswered(view.fight):
+            ids.moved_tracker = ids.to_shorten = ids.tracker
+        else:
+            self._discard(ids.tracker)
+        ids.tracker = None
+
+    def _unanswered(self, fight: Fight) -> tuple[int, ...]:
+        """In play by post, returns whoever was notified of the turn and has not acted since."""
+        has_acted = fight.moment != (self.ids.turn_moment or fight.turn_mark)
+        return called_up(fight) if fight.by_post and not (has_acted or fight.window or fight.ended) else ()
 
     async def _clear_after_restore(self, newer: MessageIds) -> None:
         """Announces a restore from backup, and clears the messages posted since the backup, which `newer` lists."""
         ids = self.ids
-        if newer.prompt and newer.prompt != ids.prompt:
-            ids.spent += ((newer.prompt, 0),)
-        ids.last = await self._send(Message(RESTORED), Urgency.TRACKER, "restored") or ids.last
+        ids.last = await self._send(Message(RESTORED), Urgency.TRACKER, "restored") or _OTHER_MESSAGE
+        for id in (newer.prompt, *(id for id, _ in newer.spent)):
+            if id and id != ids.prompt:
+                # The backup's log lacks the post's step, so its text stays as it is.
+                self.live_post.retire_other(id, 0)
         stale = {newer.tracker, newer.window, newer.moved_tracker, newer.moved_window, *newer.discarded}
         self._discard(*stale - {ids.tracker, ids.window})
-        ids.restored, self.tracker_is_lost = None, True
+        ids.restored = None
         self._state.save()
 
     async def _update_live_post(self, view: View, seq: int, is_outdated: Callable[[], bool]) -> bool:
-        """Updates the tracker on the newest post. Returns False, and retires that post, if it can no longer have it."""
-        id, post = self.ids.prompt, self.live_post.post
-        if id and post and id == self.ids.last and not (self.tracker_is_lost or self._owes_a_call(view)):
-            if self._just_sent and self._just_sent[0] == seq:
-                message = self._just_sent[1]
-            else:
-                calls = self.ids.prompt_seq == turn_step(view.fight)
-                message = await self._render(view, partial(live_form, view, post, calls=calls))
-            if await self._edit(id, view, message, is_outdated):
-                return True
-        self.live_post.retire()
-        return False
+        """Updates the tracker on the newest post. Returns False if that post can no longer have it."""
+        id, post, just_sent = self.ids.prompt, self.live_post.post, self._just_sent
+        self._just_sent = None
+        if not (id and post) or id != self.ids.last or self._owes_a_call(view):
+            return False
+        if just_sent and just_sent[0] == seq:
+            return await self._edit(id, view, just_sent[1], is_outdated)
+        calls = self.ids.prompt_seq == turn_step(view.fight)
+        message = await self._render(view, partial(live_form, view, post, calls=calls))
+        return await self._edit(id, view, message, is_outdated)
 
     async def _show_tracker(self, view: View, seq: int, is_outdated: Callable[[], bool]) -> None:
         """Updates the tracker that stands by itself, or posts a new one."""
-        ids, old, is_a_call = self.ids, self.ids.tracker, self._owes_a_call(view)
+        old, is_a_call = self.ids.tracker, self._owes_a_call(view)
         message = await self._render(view, partial(tracker, view))
-        can_stay = old == ids.last and not (self.tracker_is_lost or is_a_call)
-        if old and can_stay and await self._edit(old, view, message, is_outdated):
-            return
-        await self._background.wait_for_pending_answers()
-        plan = await self._plan(view)
-        to_send = await self._with_picture(message if is_a_call else replace(message, pings=()), plan)
-        if new := await self._send_controls(to_send, Urgency.TRACKER, seq, "tracker", old):
-            ids.tracker, ids.last = old if is_a_call else None, new
-            self.note_window_or_lobby(new, view, message, plan)
-            if old and not is_a_call:
-                await self._remove_old_tracker(view, old)
-            self._state.save()
-
-    async def _remove_old_tracker(self, view: View, old: int) -> None:
-        """Deletes a tracker that a newer message has replaced. By post, a mention that is still unanswered stays."""
-        fight, ids = view.fight, self.ids
-        is_unanswered = fight.moment == (ids.turn_moment or fight.turn_mark) and not (fight.ended or fight.window)
-        # If a post has made the call, the old tracker belongs to an earlier turn.
-        keeps_its_call = fight.by_post and is_unanswered and not (ids.prompt and ids.prompt_seq == ids.turn_mark)
-        pings = called_up(fight) if keeps_its_call and not ids.spent else ()
-        ids.moved_tracker = await self._remove_old_copy(old, pings, ids.moved_tracker)
+        if is_a_call or old != self.ids.last or not await self._edit(self.ids.last, view, message, is_outdated):
+            await self._background.wait_for_pending_answers()
+            await self._send_controls(view, message, Urgency.TRACKER, seq, "tracker", old, notifies=is_a_call)
 
     async def _show_window(self, view: View, seq: int, is_outdated: Callable[[], bool]) -> None:
-        ids, old = self.ids, self.ids.window
+        """Updates the open window, or posts a new one."""
+        old = self.ids.window
+        is_new = old is None or self.ids.window_key != view.fight.window_step
         message = await self._render(view, lambda: window(view) or Message())
-        is_the_same = old is not None and ids.window_key == view.fight.window_step
-        if old and is_the_same and old == ids.last and await self._edit(old, view, message, is_outdated):
-            return
-        plan = await self._plan(view)
-        to_send = await self._with_picture(replace(message, pings=()) if is_the_same else message, plan)
-        new = await self._send_controls(to_send, Urgency.WINDOW_OR_PING, seq, "window", old)
-        if new is None:
-            return
-        if old and is_the_same:
-            ids.window, ids.last, self._shown = new, new, _hashes(new, message, plan)
-            ids.moved_window = await self._remove_old_copy(old, message.pings, ids.moved_window)
-        else:
-            self.note_window_or_lobby(new, view, message, plan)
-        self._state.save()
-        if new != ids.last:
-            # Discord recognised the nonce and returned a copy from before a restart, which is no longer last.
-            await self._show_window(view, seq, is_outdated)
+        if is_new or old != self.ids.last or not await self._edit(self.ids.last, view, message, is_outdated):
+            await self._send_controls(view, message, Urgency.WINDOW_OR_PING, seq, "window", old, notifies=is_new)
 
     async def _edit(self, id: int, view: View, message: Message, is_outdated: Callable[[], bool]) -> bool:
         """Edits the message if it or its map has changed. Returns False if a new message has to be posted instead."""
@@ -244,11 +252,11 @@ class LiveMessages:
             return True
         if self._channel.would_queue_to_edit(id):
             return False
-        same_picture = self._shown.id == id and self._shown.picture == wanted.picture
+        same_picture = self._shown.id == id != self._stripped and self._shown.picture == wanted.picture
         message = message if same_picture else await self._with_picture(message, plan)
         parts = partial(to_discord.for_editing, message, keep_files=same_picture)
         if is_edited := await self._channel.edit(id, parts, Urgency.RESULT):
-            self._shown = wanted
+            self._shown, self._stripped = wanted, None
         return is_edited
 
     async def _render(self, view: View, render: Callable[[], Message]) -> Message:
@@ -259,18 +267,6 @@ class LiveMessages:
 
     async def _with_picture(self, message: Message, plan: MapPlan | None) -> Message:
         return replace(message, files=(await self._maps.draw(plan),)) if plan else message
-
-    async def _remove_old_copy(self, old: int, pings: tuple[int, ...], kept: int | None) -> int | None:
-        """Deletes message `old`, which has been reposted. If it mentioned users (`pings`), shortens it to the mentions.
-
-        Only one shortened message is kept, so `old` is deleted if there is one already (`kept`). Returns that one's id.
-        """
-        if kept or not pings:
-            self._discard(old)
-            return kept
-        parts = partial(to_discord.for_editing, moved_below(pings))
-        await self._channel.edit(old, parts, Urgency.TRACKER, even_if_old=True)
-        return old
 
     async def _send(self, message: Message, urgency: Urgency, *name: object) -> int | None:
         """Posts the message and returns its id, or None if Discord rejects it permanently.
@@ -286,10 +282,17 @@ class LiveMessages:
             log.warning("Discord refused a message in channel %s for good: %s", self._channel.channel_id, error)
             return None
 
-    async def _send_controls(self, message: Message, urgency: Urgency, *name: object) -> int | None:
-        """Sends a window or tracker. If Discord rejects it, retries with only its mentions and buttons."""
-        id = await self._send(message, urgency, *name)
-        return id or await self._send(without_users_text(message), urgency, *name)
+    async def _send_controls(
+        self, view: View, message: Message, urgency: Urgency, *name: object, notifies: bool
+    ) -> None:
+        """Sends a new window or tracker. If Discord rejects it, retries with only its mentions and buttons."""
+        plan = await self._plan(view)
+        to_send = await self._with_picture(message if notifies else replace(message, pings=()), plan)
+        if (id := await self._send(to_send, urgency, *name)) is None:
+            id = self._stripped = await self._send(without_users_text(to_send), urgency, *name)
+        if id:
+            self.note_window_or_lobby(id, view, message, plan)
+            self._state.save()
 
     def _discard(self, *messages: int | None) -> None:
         """Deletes the messages in the background. Their ids are stored until then, so a restart can finish the job."""
@@ -304,6 +307,11 @@ class LiveMessages:
             self.ids.discarded = tuple(other for other in self.ids.discarded if other != id)
             self._state.save(can_wait=True)
         self.deleting = tuple(other for other in self.deleting if other != id)
+
+
+def _awaited(fight: Fight) -> tuple[int, ...]:
+    """In play by post, returns the users whom the open window mentions."""
+    return tuple(filter(None, fight.awaited())) if fight.by_post else ()
 
 
 def _hashes(id: int, message: Message, plan: MapPlan | None) -> _Shown:

@@ -34,13 +34,14 @@ class LivePost:
     def reload(self, id: int, post: Post) -> None:
         """Stores the content of a post from `to_reload`, which the caller has rebuilt from the log."""
         if id == self._ids.prompt:
-            self.post = post
+            self.post = post._replace(live=None)
         else:
             self._final_messages[id] = post.final
 
     def note(self, id: int, post: Post, seq: int) -> None:
         """Records that message `id`, a post of step `seq`, has the tracker in place of any earlier post."""
         self.retire()
+        self._ids.live_answers = tuple(answer for answer in self._ids.live_answers if answer[0] != id)
         self._ids.prompt, self._ids.prompt_seq, self.post = id, seq, post._replace(live=None)
 
     def clear(self) -> None:
@@ -50,10 +51,14 @@ class LivePost:
     def retire(self) -> None:
         """Has the next `tidy_up` take the tracker off the post."""
         if self._ids.prompt:
-            self._ids.spent += ((self._ids.prompt, self._ids.prompt_seq),)
-            if self.post:
-                self._final_messages[self._ids.prompt] = self.post.final
+            self.retire_other(self._ids.prompt, self._ids.prompt_seq, self.post)
             self.clear()
+
+    def retire_other(self, id: int, seq: int, post: Post | None = None) -> None:
+        """Has the next `tidy_up` take any tracker off message `id`, a post of step `seq`."""
+        self._ids.spent += ((id, seq),)
+        if post:
+            self._final_messages[id] = post.final
 
     def final_edit(self) -> Edit:
         """Returns the edit that takes the tracker, the map and the turn's controls off the post."""

@@ -14,11 +14,15 @@ class MessageIds:
     """The last step for which a turn was announced: the turn's first, or the one that reminded its player to act."""
     turn_moment: int = 0
     """`Fight.moment` when the turn was announced. If they differ now, someone has acted since."""
+    call: int | None = None
+    """The message that announced the turn."""
     window: int | None = None
     window_key: int = 0
     moved_tracker: int | None = None
     moved_window: int | None = None
     """An earlier copy of the window message, cut down to its mentions. `moved_tracker` is the same for the tracker."""
+    to_shorten: int | None = None
+    """`moved_tracker` or `moved_window`, until it has been cut down."""
     prompt: int | None = None
     """The result or announcement that has the tracker and the turn's controls."""
     prompt_seq: int = 0
@@ -28,6 +32,8 @@ class MessageIds:
     """Messages that still have to be deleted."""
     answers: tuple[int, ...] = ()
     """Ids of window and lobby messages sent as command replies, and not yet stored in `window` or `tracker`."""
+    live_answers: tuple[tuple[int, int], ...] = ()
+    """(message id, step) of each post with the tracker that was sent as a command reply, until it is in `prompt`."""
     last: int = 0
     """The bot's last message in the channel, or -1 if another message may be below the fight's."""
     step: int = 0
@@ -44,8 +50,8 @@ class MessageIds:
         """Parses the stored JSON, which is an empty string until something has been posted."""
         stored = json.loads(board or "{}")
         ids = cls(**{name: stored[name] for name, _ in _DEFAULTS if name in stored})
-        ids.spent = tuple((id, seq) for id, seq in ids.spent)
-        # The publisher that had queued these answers is gone. The next one deletes them and posts new copies.
+        # The publisher that had queued the answers is gone. The next one clears them away and posts a new tracker.
+        ids.spent, ids.live_answers = tuple((id, seq) for id, seq in (*ids.spent, *ids.live_answers)), ()
         ids.discarded, ids.answers = (*ids.discarded, *ids.answers), ()
         return ids
 

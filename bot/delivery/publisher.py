@@ -72,6 +72,8 @@ class Publisher:
         self._running = self._refresh_is_queued = self._has_deadline_soon = False
         self._was_delayed = False
         """True once any step has been shown late, after an error or from the log."""
+        self._next_may_be_a_copy = False
+        """True if the next post may have been in flight when the bot stopped."""
         self._retry_in = _FIRST_RETRY
         self._retry: asyncio.Task[None] | None = None
         self.access_denied = False
@@ -136,10 +138,12 @@ class Publisher:
             publication.answer_message,
             None if answered.cancelled() else answered.result().message,
         )
-        if lead is None or id is None or id in (ids.window, ids.tracker):
+        if lead is None or id is None or id in (ids.window, ids.tracker, ids.prompt):
             return
         if lead.is_first_post:
             ids.note_sent(publication.seq, 0)
+            if publication.posts[0].live:
+                ids.live_answers += ((id, publication.seq),)
         else:
             ids.answers += (id,)
         self.state.save()
@@ -203,21 +207,23 @@ class Publisher:
         ids = self.live.ids
         for index, post in enumerate(posts):
             if not ids.has_sent(seq, index):
-                await self.live.post(post, seq, index, view)
+                await self.live.post(post, seq, index, view, may_be_a_copy=self._next_may_be_a_copy)
+                self._next_may_be_a_copy = False
                 ids.note_sent(seq, index)
                 self.state.save()
         ids.move_on_to(seq + 1)
 
     async def _post_missed_steps(self, publication: Publication) -> None:
         db, view = self._shared.db, publication.view
+        # A message may have been posted without its id being saved. If no post follows, a new tracker goes below it.
+        self.live.note_message_below()
+        self._next_may_be_a_copy = True
         for seq, grouped in await from_the_log.missed_steps(db, view.id, self.live.ids.step, publication.after):
             is_the_latest = seq == publication.seq
             posts = await from_the_log.latest_posts(db, view, seq) if is_the_latest else None
             report = await from_the_log.report_posts(db, view, grouped)
             await self._post(seq, [*(posts or final_posts(view, grouped, seq)), *report], view)
-        publication.has_missed_steps, self._was_delayed = False, True
-        # A tracker may have been posted without its id being saved. Post a new one, so that the lowest is correct.
-        self.live.tracker_is_lost = True
+        publication.has_missed_steps, self._next_may_be_a_copy, self._was_delayed = False, False, True
 
     def _note_answer(self, publication: Publication, answered: InteractionAnswer) -> None:
         """Records what the interaction's reply already showed, so that it is not sent again, and keeps its token."""

@@ -106,8 +106,11 @@ class Publishers:
         """Calls `catch_up` for the channel's fight, if any. A finished match has no decision to repost."""
         with suppress(SQLAlchemyError, OSError):
             async with self._shared.channel_lock(channel):
-                if record := await self._shared.live_in(channel):
-                    self.catch_up(record, repost_controls=repost_controls and not record.fight.match_is_over)
+                record = await self._shared.live_in(channel)
+                if record and not record.fight.match_is_over:
+                    self.catch_up(record, repost_controls=repost_controls)
+                elif record and (record.shown < record.seq or not repost_controls):
+                    self.catch_up(record)
 
     async def show_decision_again(self, channel: int) -> None:
         """Reposts the controls of the channel's fight, if any, at the bottom of the channel."""

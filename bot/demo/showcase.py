@@ -34,7 +34,7 @@ class Showcase:
         """Prints the `private` replies, any new public messages, and any window that has been edited."""
         for message in (*private, *self.server.channel.history(viewer=self.server.gm)):
             text = _plain(message)
-            was_a_window = "[Strike]" in self._printed.get(message.id, "")
+            was_a_window = "[Strike" in self._printed.get(message.id, "")
             if message.id in self._printed and not was_a_window:
                 continue
             if (message in private or not message.flags.ephemeral) and self._printed.get(message.id) != text:

@@ -71,10 +71,6 @@ class Channel:
         """Forgets the interaction tokens of all messages except these."""
         self._tokens = {id: token for id, token in self._tokens.items() if id in messages}
 
-    def has_token_for(self, message: int | None) -> bool:
-        """Returns whether there is an unexpired token that can edit the message."""
-        return bool(message and self._token_for(message))
-
     def _token_for(self, message: int) -> InteractionToken | None:
         token = self._tokens.get(message)
         return token if token and token.alive else None

@@ -16,7 +16,7 @@ def select_ids(t, who):
 async def test_a_menu_goes_when_it_is_used_or_its_moment_passes_or_another_takes_its_place(t):
     await t.fight()
     for _ in range(3):
-        await t.click("Ash", "Attack", t.last)
+        await t.click("Ash", "More…", t.last)
     assert len(open_menus(t, "Ash")) == 1
     await t.choose("Ash", "Attack Bo", "Quick")
     await t.click("Bo", "Other…")
@@ -48,15 +48,14 @@ async def test_a_gms_menu_goes_on_to_the_next_fighter_that_the_window_waits_for(
     await t.do("GM", "reactions", mode="ask", character="Wolf (all)")
     await t.do("Ash", "attack", target="Wolf 1")
     await t.click("GM", "Other…")
-    assert "Wolf 2 ●● may interfere" in await t.choose("GM", "Attack Ash", "Quick")
-    await t.click("GM", "Do nothing")
+    assert "Wolf 2 may interfere" in await t.choose("GM", "Attack Ash", "Quick")
+    await t.click("GM", "Pass", open_menus(t, "GM")[0])
     assert not open_menus(t, "GM")
 
 
 async def test_every_select_is_drawn_again_after_a_pick_a_refusal_and_a_form(t):
     await t.fight(foes=("Bo", "Cy"))
-    await t.click("Ash", "Attack")
-    await t.click("Ash", "All actions")
+    await t.click("Ash", "More…")
     seen = select_ids(t, "Ash")
 
     async def pick(placeholder, label):

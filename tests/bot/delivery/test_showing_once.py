@@ -6,7 +6,10 @@ import pytest
 from sqlalchemy import select
 
 from bot.delivery import publishers
+from bot.store.connection.database import Database
 from bot.store.schema import encounters
+from tests.support.channel_checks import health, live_message, told
+from tests.support.situations import attacked
 from tests.support.table import HIT, labels, sheet, words
 
 pytestmark = pytest.mark.database
@@ -37,20 +40,37 @@ async def test_answers_are_not_posted_again_though_the_tracker_never_caught_up(t
     for _ in range(3):
         await t.do("Ash", "attack", target="Bo")
     await restart_much_later(t)
-    assert t.shown().count("Ash hits") == 3 and "💥6 of 12" in words(t.tracker)
-    assert t.public_with("End turn") == [t.last] and "goes on" not in t.shown()
-    assert [labels(message) for message in t.history() if "Ash hits" in message.content] == [["Details"]] * 3
+    assert len(told(t, "Ash", "hits")) == 3 and health(live_message(t), "Bo") == 6
+    assert t.shown().count("your turn") == 1
+    assert [labels(message) for message in told(t, "Ash", "hits")] == [["Details"]] * 3
 
 
 async def test_a_step_that_is_cut_off_between_two_posts_goes_on_with_the_second(t):
-    await t.fight(foes=(sheet("Bo", speed=1),))
-    await t.do("Ash", "reactions", mode="pass")
-    await t.do("Ash", "done")
+    await attacked(t)
     break_calls(t, "POST")
-    await t.do("Bo", "attack", target="Ash")
-    assert "Bo misses" in t.shown() and "Round 2" not in t.shown()
+    await t.do("GM", "gm resolve")
+    assert "closes the window" in t.shown() and not told(t, "Ash", "misses")
     await restart_much_later(t)
-    assert t.shown().count("Bo misses") == t.shown().count("### Round 2") == 1
+    assert t.shown().count("closes the window") == 1 and told(t, "Ash", "misses") == [live_message(t)]
+
+
+async def test_a_post_that_arrived_unknown_to_the_bot_loses_its_tracker_to_a_later_step(t):
+    await unopposed(t)
+    await t.wait(1200)
+    await t.restart()
+    async with t.env.bot.app.db.read() as conn:
+        before = (await conn.execute(select(encounters.c["shown", "board"]))).one()
+    await t.tap("Ash", "⚔")
+    break_calls(t, "POST")
+    await t.tap("Ash", "⚔")
+    await t.env.bot.close()
+    db = Database(t.url)
+    async with db.write() as conn:
+        await conn.execute(encounters.update().values(shown=before.shown, board=before.board))
+    await db.close()
+    t.env.backend.faults.clear()
+    await t.restart()
+    assert len(told(t, "Ash", "hits")) == 2 and health(live_message(t), "Bo") == 8
 
 
 async def test_missed_steps_are_shown_in_order_and_each_in_its_own_post(t):
@@ -72,18 +92,20 @@ async def test_a_post_has_the_same_nonce_after_a_restart_and_no_other_post_has_i
     break_calls(t, "POST")
     await t.tap("Ash", "⚔")
     await restart_much_later(t)
+    await t.tap("Ash", "⚔")
     posts = [each.json for each in t.env.http_requests[since:] if each.method == "POST" and "channels" in each.path]
-    *tries, tracker = (post["nonce"] for post in posts)
-    assert len(tries) > 1 and len(set(tries)) == 1 and tracker not in tries
+    *tries, following = (post["nonce"] for post in posts)
+    assert len(tries) > 1 and len(set(tries)) == 1 and following not in tries
 
 
 async def test_an_old_tracker_that_a_stop_left_behind_is_deleted_at_the_next_start(t):
     await t.fight()
+    await t.do("Ash", "roll")
     break_calls(t, "DELETE")
     await t.click("Ash", "End turn")
-    assert len(t.public_with("Formation")) == 2
+    assert len(t.public_with("End turn")) == 2
     await restart_much_later(t)
-    assert "Bo's turn" in words(t.tracker)
+    assert "Bo's turn" in words(live_message(t))
 
 
 async def test_a_window_that_was_an_answer_is_not_left_behind_by_a_stop(t):
@@ -92,7 +114,7 @@ async def test_a_window_that_was_an_answer_is_not_left_behind_by_a_stop(t):
     await t.do("GM", "gm damage", character="Bo", damage=1)
     await t.do("Ash", "attack", target="Bo")
     await restart_much_later(t)
-    assert t.public_with("Strike") == [t.last]
+    assert t.public_with("Strike") == [live_message(t)]
 
 
 async def test_a_board_that_does_not_say_which_posts_were_sent_goes_on_from_the_last_step_shown(t):
@@ -102,10 +124,10 @@ async def test_a_board_that_does_not_say_which_posts_were_sent_goes_on_from_the_
     await t.tap("Ash", "⚔")
     async with t.env.bot.app.db.write() as conn:
         board = json.loads(await conn.scalar(select(encounters.c.board)))
-        older = {name: board[name] for name in ("tracker", "turn_mark", "last")}
+        older = {name: board[name] for name in ("turn_mark", "last")}
         await conn.execute(encounters.update().values(board=json.dumps(older)))
     await restart_much_later(t)
-    assert t.shown().count("Ash hits") == 2
+    assert len(told(t, "Ash", "hits")) == 2
 
 
 @pytest.mark.parametrize(("most_kept", "route"), [(10, "webhooks"), (1, "channels")])
@@ -117,7 +139,7 @@ async def test_an_idle_fight_is_dropped_from_memory_when_there_are_many_and_play
     first, since = t.last.id, len(t.env.http_requests)
     await t.do("Ash", "attack", target="Bo")
     (edit,) = (each for each in t.env.http_requests[since:] if each.path.endswith(str(first)))
-    assert route in edit.path and t.shown().count("Ash hits") == 2 and t.public_with("End turn") == [t.last]
+    assert route in edit.path and len(told(t, "Ash", "hits")) == 2 and t.public_with("End turn") == [t.last]
 
 
 async def test_a_report_that_a_stop_cut_off_is_posted_at_the_next_start(t):
@@ -162,26 +184,30 @@ async def test_a_rounds_last_result_stays_above_the_next_heading_though_its_wind
         await t.window.delete()
     t.load(HIT)
     await t.do("Ash", "pass")
-    assert t.shown().index("Bo hits") < t.shown().index("Round 2")
+    assert told(t, "Bo", "hits") == [live_message(t)] and t.shown().index(" hits") < t.shown().index("Round 2")
 
 
 async def test_a_result_that_discord_refuses_leaves_a_notice_with_its_details(t):
     await t.fight()
     await t.do("Ash", "attack", target="Bo")
-    for method, path in (("PATCH", "/webhooks/*"), ("PATCH", "/channels/*"), ("POST", "/channels/*/messages")):
-        t.env.inject_error(method, path, status=400, code=200000, times=1)
+    for path in ("/webhooks/*", "/channels/*"):
+        t.env.inject_error("PATCH", path, status=400, code=200000, times=1)
+    # With the tracker, and then without it.
+    t.env.inject_error("POST", "/channels/*/messages", status=400, code=200000, times=2)
     t.load(HIT)
     await t.click("Bo", "Pass")
-    assert "Discord refused this message" in t.shown() and "Ash hits" in await t.click("Bo", "Details")
+    assert "Discord refused this message" in t.shown() and "hits" in await t.click("Bo", "Details")
+    assert "End turn" in labels(live_message(t))
 
 
 @pytest.mark.parametrize(("status", "code"), [(400, 50083), (403, 50013)])
 async def test_an_old_tracker_that_could_not_be_deleted_goes_once_it_can(t, status, code):
     await t.fight()
+    await t.do("Ash", "roll")
     await t.wait(1000)
     t.env.inject_error("DELETE", "*", status=status, code=code, times=None)
     await t.do("Ash", "done")
-    assert len(t.public_with("Formation")) == 2
+    assert len(t.public_with("End turn")) == 2
     t.env.backend.faults.clear()
     await t.do("Bo", "done")
-    assert t.public_with("Formation") == [t.last]
+    assert t.public_with("End turn") == [live_message(t)]

@@ -30,7 +30,7 @@ async def test_a_window_has_its_whole_time_from_when_it_is_shown(t, restart):
     if restart:
         await t.restart()
         await t.wait(200)
-    await until_shown(t, "[Strike]")
+    await until_shown(t, "[Strike")
     await t.wait(50)
     assert await t.phase() == "interference"
     await t.wait(20)
@@ -69,7 +69,7 @@ async def test_a_window_that_is_resumed_unseen_has_its_whole_time(t):
     break_posting(t)
     await t["GM"].slash(t.channel, "gm resume")
     await t.wait(200)
-    await until_shown(t, "may interfere: 1 min")
+    await until_shown(t, ": 1 min")
     await t.wait(50)
     assert await t.phase() == "interference"
     await t.wait(20)
@@ -116,5 +116,5 @@ async def test_a_deadline_that_was_set_while_a_post_waited_for_another_try_is_ke
     await t.click("Ash", "End turn")
     await t.do("Bo", "autoplay", level="easy")
     await t.wait(30)
-    await until_shown(t, "[Strike]")
+    await until_shown(t, "[Strike")
     assert await t.turn() == "Bo"

@@ -28,7 +28,10 @@ class People(Gateway):
         return await self._ask(_AUTOCOMPLETE, channel, who, payloads.command(name, {focused: ""} | options, focused))
 
     async def click(self, channel: Channel, who: int, message: Json, label: str) -> Asked:
-        data = {"custom_id": payloads.buttons_of(message)[label], "component_type": 2}
+        """Presses the button with that label, or else the first whose label goes on after it."""
+        buttons = payloads.buttons_of(message)
+        id = buttons.get(label) or next(id for other, id in buttons.items() if other.startswith(f"{label} "))
+        data = {"custom_id": id, "component_type": 2}
         return await self._ask(_COMPONENT, channel, who, data, message=message)
 
     async def pick(self, channel: Channel, who: int, message: Json, custom_id: str, value: str) -> Asked:

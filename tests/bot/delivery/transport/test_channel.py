@@ -6,6 +6,7 @@ import logging
 import discord
 import pytest
 
+from tests.support.channel_checks import health, live_message, told
 from tests.support.situations import a_thread
 from tests.support.table import HIT, words
 
@@ -30,7 +31,7 @@ async def test_play_by_buttons_goes_on_in_a_thread_that_the_bot_is_not_in_and_so
         await t.tap(attacker, "⚔️")
         t.load(HIT)
         await t.click(defender, "Pass")
-        assert f"{attacker} hits" in words(t.last)
+        assert told(t, attacker, "hits") == [live_message(t)]
         await t.click(attacker, "End turn")
     assert "Round 2" in words(t.tracker) and not t.public_with("Strike")
     told = "\n".join(map(t.shown, t.people))
@@ -43,7 +44,7 @@ async def test_there_a_window_that_runs_out_is_resolved_through_the_last_press(t
     await t.tap("Ash", "⚔️")
     t.load(HIT)
     await t.wait(70)
-    assert "Ash hits" in words(t.last) and "[End turn]" in words(t.last)
+    assert told(t, "Ash", "hits") == [t.last] and "[End turn]" in words(t.last)
 
 
 @pytest.mark.parametrize("who", ["Ash", "Bo"])
@@ -55,11 +56,11 @@ async def test_there_a_result_that_came_after_the_last_token_is_shown_by_any_pre
     await t.do("Ash", "attack", target="Bo")
     t.load(HIT)
     await t.wait(3600)
-    assert "Ash hits" not in t.shown()
+    assert not told(t, "Ash", "hits")
     await t["Cy"].slash(elsewhere, "spar")
     gc.collect()
     assert "Too late" in await t.click(who, "Pass")
-    assert t.shown().count("Ash hits") == 1 and "[End turn]" in words(t.last)
+    assert len(told(t, "Ash", "hits")) == 1 and "[End turn]" in words(t.last)
 
 
 async def test_there_a_server_error_is_tried_again_through_the_same_token(t):
@@ -76,7 +77,7 @@ async def test_by_post_an_old_window_loses_its_buttons(t):
     await t.wait(2 * 3600)
     t.load(HIT)
     await t.do("Bo", "pass")
-    assert not t.public_with("Strike") and t.shown().count("Ash hits") == 1
+    assert not t.public_with("Strike") and len(told(t, "Ash", "hits")) == 1
 
 
 @pytest.mark.parametrize(("status", "code"), [(400, 30046), (429, 30046)])
@@ -89,4 +90,4 @@ async def test_the_limit_on_editing_old_messages_holds_up_nothing(t, status, cod
     t.load(HIT)
     await t.do("Ash", "attack", target="Bo")
     await t.wait(60)
-    assert t.shown().count("Ash hits") == 1 and "💥2 of 12" in words(t.tracker) and "[End turn]" in words(t.last)
+    assert len(told(t, "Ash", "hits")) == 1 and health(t.last, "Bo") == 10 and "[End turn]" in words(t.last)
