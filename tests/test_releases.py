@@ -9,14 +9,20 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+import discord
 import pytest
+from sqlalchemy import select
 
 from bot.features.characters.builder_menu import BuildButton
 from bot.files.sheets import sheet_files
+from bot.store.connection.database import Database
 from bot.store.connection.urls import parse_url
 from bot.store.maintenance.backup import restore
+from bot.store.schema import encounters
+from tests.support.channel_checks import live_message, told
 from tests.support.released import FIXTURES, RELEASES, fixture, holds_all_of, shape_of
-from tests.support.table import HIT, MISS, open_table
+from tests.support.situations import attacked
+from tests.support.table import HIT, MISS, labels, open_table
 
 pytestmark = pytest.mark.database
 
@@ -38,6 +44,53 @@ def point_at(t, database, people):
         for id, state in states:
             state = re.sub("|".join(ids), lambda found: ids[found[0]], state)
             file.execute("UPDATE encounters SET state = ? WHERE id = ?", (state, id))
+
+
+async def post_as_the_bot(t, *buttons, is_a_tracker=False):
+    """Posts a message in the layout of releases 1.0.0 and 1.1.0, and returns its id."""
+    with t.env.time_context():
+        view = discord.ui.View()
+        for label in buttons:
+            view.add_item(discord.ui.Button(label=label, custom_id=label))
+        view.stop()
+        embed = discord.Embed(title="Round 1") if is_a_tracker else None
+        return (await t.env.bot.get_channel(t.channel.id).send("Old", embed=embed, view=view)).id
+
+
+async def play_on_from(t, board, below, *buttons):
+    """Replaces the live message with an old tracker and an old message `below` it, stores `board`, and restarts."""
+    with t.env.time_context():
+        await t.last.delete()
+    ids = {
+        "tracker": await post_as_the_bot(t, "Formation", is_a_tracker=True),
+        below: await post_as_the_bot(t, *buttons),
+    }
+    await t.env.bot.close()
+    db = Database(t.url)
+    async with db.write() as conn:
+        now = json.loads(await conn.scalar(select(encounters.c.board))) | {"last": ids[below]}
+        steps = {key: now[key] for key in board.keys() & now.keys() & {"turn_mark", "window_key", "prompt_seq", "last"}}
+        await conn.execute(encounters.update().values(board=json.dumps(board | steps | ids)))
+    await db.close()
+    await t.restart()
+
+
+@pytest.mark.parametrize("release", [".", "1.1.0"])
+async def test_a_releases_tracker_and_window_become_one_live_message(release, t):
+    with closing(sqlite3.connect(f"file:{FIXTURES / release}/mid-window.db?immutable=1", uri=True)) as file:
+        (board,) = file.execute("SELECT board FROM encounters WHERE ended_at IS NULL").fetchone()
+    await attacked(t, foes=("Bo", "Cy"))
+    await play_on_from(t, json.loads(board), "window", "Strike", "Pass")
+    await t.do("Cy", "pass")
+    assert "Pass" in labels(live_message(t))
+
+
+async def test_a_tracker_and_a_result_with_the_turns_buttons_become_one_live_message(t):
+    await attacked(t)
+    await t.do("Bo", "pass")
+    await play_on_from(t, {"turn_mark": 0, "prompt_seq": 0, "lagging": True, "last": 0}, "prompt", "End turn")
+    await t.do("Bo", "reactions", mode="pass")
+    assert told(t, "Ash", "misses") == [live_message(t)]
 
 
 @pytest.mark.parametrize("release", RELEASES)

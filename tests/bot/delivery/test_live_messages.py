@@ -90,8 +90,7 @@ async def test_a_result_that_begins_a_turn_is_a_new_message_so_that_it_notifies(
 
 async def test_a_finished_spar_stays_where_it_is_under_a_roll_even_hours_later(t):
     await t.do("Ash", "spar")
-    await t.tap("Ash", "Start")
-    await t.give_up("Ash")
+    await t.do("Ash", "encounter leave")
     (finished,) = t.public_with("Rematch")
     for downtime in (None, 7200):
         if downtime:
@@ -153,8 +152,7 @@ async def test_a_round_has_a_heading_that_stays_and_an_undo_leaves_no_old_contro
         await t.tap(name, "End turn")
     await t.tap("Ash", "⚔")
     await t.do("GM", "gm undo")
-    stories = "\n".join(message.content for message in t.history())
-    assert stories.count("Round 1") == stories.count("Round 2") == 1
+    assert sum("Round 2" in message.content for message in t.history()) == 1
     assert with_controls(t) == [live_message(t).id]
 
 

@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import select
 
 from bot.delivery import publishers
-from bot.store.connection.database import Database
+from bot.store.connection.urls import parse_url
+from bot.store.maintenance.backup import back_up, restore
 from bot.store.schema import encounters
 from tests.support.channel_checks import health, live_message, told
 from tests.support.situations import attacked
@@ -54,23 +55,19 @@ async def test_a_step_that_is_cut_off_between_two_posts_goes_on_with_the_second(
     assert t.shown().count("closes the window") == 1 and told(t, "Ash", "misses") == [live_message(t)]
 
 
-async def test_a_post_that_arrived_unknown_to_the_bot_loses_its_tracker_to_a_later_step(t):
+async def test_after_a_restore_no_post_that_is_newer_than_the_backup_keeps_its_map(t, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     await unopposed(t)
-    await t.wait(1200)
-    await t.restart()
-    async with t.env.bot.app.db.read() as conn:
-        before = (await conn.execute(select(encounters.c["shown", "board"]))).one()
-    await t.tap("Ash", "⚔")
-    break_calls(t, "POST")
-    await t.tap("Ash", "⚔")
+    await t.do("GM", "map create", width=3, height=3)
+    await back_up(parse_url(t.url), tmp_path / "copy.db")
+    await t.do("Ash", "attack", target="Bo")
+    break_calls(t, "PATCH")
+    await t.do("Ash", "attack", target="Bo")
     await t.env.bot.close()
-    db = Database(t.url)
-    async with db.write() as conn:
-        await conn.execute(encounters.update().values(shown=before.shown, board=before.board))
-    await db.close()
+    await restore(parse_url(t.url), tmp_path / "copy.db", replace=True)
     t.env.backend.faults.clear()
     await t.restart()
-    assert len(told(t, "Ash", "hits")) == 2 and health(live_message(t), "Bo") == 8
+    assert health(live_message(t, with_map=True), "Bo") == 12
 
 
 async def test_missed_steps_are_shown_in_order_and_each_in_its_own_post(t):

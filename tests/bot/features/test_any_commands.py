@@ -13,6 +13,7 @@ from bot.store import characters, fight_log, fights
 from rules import attacks, legal_targets, may_act
 from rules.events import Healed, TurnBegan, TurnEnded
 from rules.flow.invariants import flaws
+from tests.support.stand_in.payloads import EPHEMERAL
 from tests.support.table import BLADE, sheet
 
 PLAYERS = ("Ash", "Pip", "Bo", "Cy")
@@ -64,6 +65,7 @@ class AnyTable:
         entries = [entry for _, entries in self.now.log[len(before.log) :] for entry in entries]
         assert not list(flaws(self.now.e))
         self.check_marks()
+        self.check_one_live_message()
         if not any(isinstance(entry, Rewound) for entry in entries):
             self.check_turns(before)
             self.check_nothing_is_given_back(before, entries)
@@ -102,6 +104,13 @@ class AnyTable:
         assert len(set(labels)) == len(labels)
         for key, mark in (*((id, fight.seats[id].label) for id in fight.encounter.order), *fight.colours.items()):
             assert self.marks.setdefault(key, mark) == mark
+
+    def check_one_live_message(self):
+        """Reads the simulated server's own records, since making objects of every message is slow."""
+        stored = self.t.env.backend.messages[self.arena.id].values()
+        *earlier, last = (message for message in stored if not message.flags & EPHEMERAL)
+        assert last.embeds and last.components and len(last.attachments) == bool(self.now.e.grid)
+        assert not any(message.embeds or message.attachments for message in earlier)
 
     def anyone(self):
         return self.chance.choice([fighter.name for fighter in self.now.e] or ["Nobody"])
@@ -179,7 +188,7 @@ class AnyTable:
         before, shown = self.now, self.t.env.backend.snowflake()
         answer = await self.do("GM", f"gm {what}")
         assert answer.private != bool(getattr(before.fight, what)), answer
-        told = "\n".join(message.content for message in self.t.history() if message.id > shown and not message.embeds)
+        told = "\n".join(message.content for message in self.t.history() if message.id > shown)
         for id, fighter in self.now.e.fighters.items():
             old = before.e.fighters.get(id)
             if old is None or (old.damage, old.stun, old.unused) != (fighter.damage, fighter.stun, fighter.unused):

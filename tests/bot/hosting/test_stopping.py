@@ -10,6 +10,7 @@ from collections import Counter
 from contextlib import asynccontextmanager
 
 import discord as discord_py
+import pytest
 
 from bot.delivery.refresh_limit import AT_ONCE_FOR_A_SERVER
 from bot.fight.visible import View
@@ -17,7 +18,7 @@ from tests.support.seeding import GM, a_fight, name, player, seed
 from tests.support.stand_in import payloads
 from tests.support.stand_in.process import BotProcess, run_the_bot
 from tests.support.stand_in.server import Limit, error, stand_in
-from tests.support.stand_in.world import Channel
+from tests.support.stand_in.world import Channel, has_the_tracker
 from tests.support.waiting import until
 
 
@@ -72,32 +73,45 @@ async def test_a_kill_while_the_channels_limit_is_waited_out_repeats_nothing(tmp
         assert await wounds_after_a_start(discord, bot, channel, 8) == list(range(1, 9))
 
 
-async def test_a_window_that_was_in_flight_at_a_kill_is_found_by_its_nonce_and_ends_up_last(tmp_path):
+async def kill_at_the_next_post(bot, channel):
+    """Kills the bot once its next post has arrived, and before it has heard so."""
+    post = channel.post
+
+    def post_and_kill(body):
+        os.kill(bot.pid, signal.SIGKILL)
+        channel.post = post
+        return post(body)
+
+    channel.post = post_and_kill
+    await bot.exit_status()
+
+
+@pytest.mark.parametrize("is_a_window", [True, False])
+async def test_a_message_that_was_in_flight_at_a_kill_is_found_by_its_nonce_and_one_tracker_is_left(
+    tmp_path, is_a_window
+):
     async with stand_in() as discord:
         bot = BotProcess(discord, tmp_path)
         (channel,) = await seed(discord, bot.url, [a_fight(2, "ask-if-attacked", 60)])
-        post = channel.post
-
-        def post_and_kill(body):
-            message = post(body)
-            if "Strike" in payloads.buttons_of(message):
-                os.kill(bot.pid, signal.SIGKILL)
-                channel.post = post
-            return message
-
-        channel.post = post_and_kill
-        discord.mischief = lambda route: {"interactions": error(404, 10062)}.get(route)
+        # Every post goes by the channel's id, and has to wait until the steps have been taken.
+        failures = {"interactions": (404, 10062), "channels": (429,)}
+        discord.mischief = lambda route: error(*failures[route]) if route in failures else None
         try:
             await bot.start()
-            await discord.slash(channel, player(1), "attack", target=name(2))
-            await bot.exit_status()
+            steps = [(player(1), "attack", {"target": name(2)})]
+            if not is_a_window:
+                steps = [(GM, "gm damage", {"character": name(2), "damage": n}) for n in (1, 2)]
+            for n, (who, command, options) in enumerate(steps, 1):
+                await discord.slash(channel, who, command, **options)
+                await until(lambda n=n: discord.counts["interactions"] >= n)
+            del failures["channels"]
+            await kill_at_the_next_post(bot, channel)
             await bot.start()
-            await until(lambda: channel.dropped_copies)
-            await until(
-                lambda: [x for x in channel.public if "Strike" in payloads.buttons_of(x)] == channel.public[-1:]
-            )
+            await until(lambda: channel.dropped_copies and len(channel.public) == len(steps))
+            await until(lambda: list(filter(has_the_tracker, channel.public)) == channel.public[-1:])
             await discord.settle()
-            assert ["Strike" in payloads.buttons_of(message) for message in channel.public] == [False, True]
+            assert len(channel.public) == len(steps) and channel.tracker is channel.public[-1]
+            assert ("Pass" if is_a_window else "End turn") in payloads.buttons_of(channel.tracker)
         finally:
             await bot.kill()
 
@@ -170,17 +184,18 @@ async def test_a_full_collection_skips_the_servers_and_a_current_database_needs_
         assert await in_memory(bot) == {"servers": 0, "views": 0, "alembic": 0}
 
 
-async def test_fights_that_queue_for_their_tracker_are_not_held_in_memory_and_all_get_it(tmp_path):
+async def test_fights_that_queue_for_an_edit_are_not_held_in_memory_and_all_get_it(tmp_path):
     async with a_bot(tmp_path, run_and_tell_what_is_in_memory, fights=60) as (discord, bot, channels):
         await bot.start()
         # The tokens are refused, and every call by id has to wait.
         discord.mischief = lambda route: {"webhooks": error(404, 10015), "channels": error(429)}.get(route)
-        for channel in channels:
+        # The second answer has to take the tracker off the first.
+        for channel in channels * 2:
             await (await discord.slash(channel, GM, "gm damage", character=name(2), damage=1)).wait()
         held = (await in_memory(bot))["views"]
         discord.mischief = lambda route: None
-        await until(lambda: all(channel.newest_with("End turn") for channel in channels), 60)
-        assert held <= 2 * AT_ONCE_FOR_A_SERVER and all(wounds_shown(channel) == [1] for channel in channels)
+        await until(lambda: all([*filter(has_the_tracker, x.public)] == x.public[-1:] for x in channels), 60)
+        assert held <= 2 * AT_ONCE_FOR_A_SERVER and all(wounds_shown(channel) == [1, 1] for channel in channels)
 
 
 def test_the_stand_in_drops_a_copy_only_while_it_remembers_an_enforced_nonce():

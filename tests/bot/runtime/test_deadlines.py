@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.channel_checks import told
 from tests.support.situations import attacked
 
 pytestmark = pytest.mark.database
@@ -12,4 +13,4 @@ async def test_no_deadline_falls_while_the_bot_is_down_and_then_there_is_time_to
     await t.wait(left - 3)
     assert await t.phase() == "interference"
     await t.wait(4)
-    assert await t.phase() == "turn" and "Ash misses" in t.shown()
+    assert await t.phase() == "turn" and told(t, "Ash", "misses")

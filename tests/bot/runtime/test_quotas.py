@@ -19,7 +19,7 @@ async def test_campaign_files_are_rationed_by_member(t):
     await t.do("GM", "campaign gm", add=t["Ash"])
     asked, wait = await until_refused(lambda: t.do("GM", "campaign export"), 21)
     assert asked >= 10 and "whole campaign" in await t.do("Ash", "campaign export")
-    assert "[Strike]" in await t.do("Ash", "attack", target="Bo")
+    assert "[Strike" in await t.do("Ash", "attack", target="Bo")
     await t.wait(wait)
     assert "whole campaign" in await t.do("GM", "campaign export")
     await t.do("GM", "privacy")

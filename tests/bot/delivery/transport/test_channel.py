@@ -34,8 +34,8 @@ async def test_play_by_buttons_goes_on_in_a_thread_that_the_bot_is_not_in_and_so
         assert told(t, attacker, "hits") == [live_message(t)]
         await t.click(attacker, "End turn")
     assert "Round 2" in words(t.tracker) and not t.public_with("Strike")
-    told = "\n".join(map(t.shown, t.people))
-    assert "add it by mentioning it" in told and "add it by mentioning it" not in t.shown()
+    seen = "\n".join(map(t.shown, t.people))
+    assert "add it by mentioning it" in seen and "add it by mentioning it" not in t.shown()
     assert refused_calls(t) <= 2
 
 
