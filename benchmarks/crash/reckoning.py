@@ -126,7 +126,8 @@ def _check_last_messages(hall: Hall, channel: Channel, view: View) -> None:
     buttons = buttons_of(channel.public[-1]) if channel.public else {}
     has_the_turn = "End turn" in buttons and set(offered) <= set(buttons.values())
     hall.expect(has_the_turn, f"encounter {view.id}'s last message lacks the turn's controls", Check.CONTROLS)
-    embed, card = next(iter(channel.public[-1]["embeds"] if channel.public else ()), {}), expected.card
+    embeds, card = channel.public[-1]["embeds"] if channel.public else [], expected.card
+    embed = embeds[0] if embeds else {}
     is_current = card and (embed.get("title"), embed.get("description")) == (card.title, card.text)
     hall.expect(is_current, f"encounter {view.id}'s tracker is out of date", Check.CONTROLS)
 

@@ -40,12 +40,16 @@ def check_repeats(hall: Hall, channel: Channel, view: View, log: Log) -> None:
     hall.totals["extra copies allowed"] += len(kills)
 
 
+def _is_a_window(message: Json) -> bool:
+    return has_the_tracker(message) and "More…" not in buttons_of(message)
+
+
 def _lines(content: str) -> tuple[str, ...]:
     """A post's lines without the headings of rounds, since a post that has the tracker leaves out its last."""
     return tuple(line for line in content.splitlines() if not line.startswith("**Round "))
 
 
 def _posts_among(messages: Iterable[Json], lines: set[str]) -> Counter[tuple[str, ...]]:
-    """Identifies each post by the lines that are also in the log, which leaves out whose turn it is. Skips windows."""
-    posts = (_lines(message["content"]) for message in messages if "Other…" not in buttons_of(message))
+    """Identifies each post by the lines that are also in the log, which leaves out whose turn it is."""
+    posts = (_lines(message["content"]) for message in messages if not _is_a_window(message))
     return Counter(filter(None, (tuple(line for line in post if line in lines) for post in posts)))

@@ -72,8 +72,6 @@ class Publisher:
         self._running = self._refresh_is_queued = self._has_deadline_soon = False
         self._was_delayed = False
         """True once any step has been shown late, after an error or from the log."""
-        self._next_may_be_a_copy = False
-        """True if the next post may have been in flight when the bot stopped."""
         self._retry_in = _FIRST_RETRY
         self._retry: asyncio.Task[None] | None = None
         self.access_denied = False
@@ -203,12 +201,12 @@ class Publisher:
             self.state.save()
         self._posted = max(self._posted, publication.seq)
 
-    async def _post(self, seq: int, posts: list[Post], view: View) -> None:
+    async def _post(self, seq: int, posts: list[Post], view: View, *, maybe_sent: int | None = None) -> None:
+        """Sends the step's unsent posts. Number `maybe_sent` may have gone out with the tracker just before a crash."""
         ids = self.live.ids
         for index, post in enumerate(posts):
             if not ids.has_sent(seq, index):
-                await self.live.post(post, seq, index, view, may_be_a_copy=self._next_may_be_a_copy)
-                self._next_may_be_a_copy = False
+                await self.live.post(post, seq, index, view, may_be_a_copy=index == maybe_sent)
                 ids.note_sent(seq, index)
                 self.state.save()
         ids.move_on_to(seq + 1)
@@ -217,13 +215,17 @@ class Publisher:
         db, view = self._shared.db, publication.view
         # A message may have been posted without its id being saved. If no post follows, a new tracker goes below it.
         self.live.note_message_below()
-        self._next_may_be_a_copy = True
-        for seq, grouped in await from_the_log.missed_steps(db, view.id, self.live.ids.step, publication.after):
+        ids, is_first = self.live.ids, True
+        for seq, grouped in await from_the_log.missed_steps(db, view.id, ids.step, publication.after):
             is_the_latest = seq == publication.seq
-            posts = await from_the_log.latest_posts(db, view, seq) if is_the_latest else None
+            posts = await from_the_log.latest_posts(db, view, seq) if is_the_latest else final_posts(view, grouped, seq)
             report = await from_the_log.report_posts(db, view, grouped)
-            await self._post(seq, [*(posts or final_posts(view, grouped, seq)), *report], view)
-        publication.has_missed_steps, self._next_may_be_a_copy, self._was_delayed = False, False, True
+            unsent = [index for index in range(len(posts)) if not ids.has_sent(seq, index)]
+            # Only the first unsent post can have been in flight, and only a step's last can have had the tracker.
+            maybe_sent = unsent[0] if is_first and len(unsent) == 1 else None
+            is_first = is_first and not unsent
+            await self._post(seq, [*posts, *report], view, maybe_sent=maybe_sent)
+        publication.has_missed_steps, self._was_delayed = False, True
 
     def _note_answer(self, publication: Publication, answered: InteractionAnswer) -> None:
         """Records what the interaction's reply already showed, so that it is not sent again, and keeps its token."""

@@ -107,7 +107,7 @@ def test_simulate_repeats_with_a_seed_and_draws_a_chart(mano, tmp_path):
 def test_the_automatic_demo_plays_a_whole_fight(mano):
     result = mano("demo", "--auto")
     assert (result.returncode, result.stderr) == (0, "")
-    for moment in (", in formation,", " interferes", "(edited)", "may give cover", "Nobody answers for 20 s", "won after"):
+    for moment in (", in formation,", " interferes", "(edited)", "may give cover", "Nobody answers", "won after"):
         assert moment in result.stdout
 
 

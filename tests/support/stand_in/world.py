@@ -26,7 +26,7 @@ class Channel:
     """For each nonce, when it expires and the message that it posted."""
     nonce_life: float = NONCE_LIFE
     dropped_copies: list[Json] = field(default_factory=list)
-    """The messages that were sent again, and that only their nonce kept from appearing twice."""
+    """The messages that were sent again, and that only their nonce kept from appearing twice, as they were then."""
     last_post: float = 0
     """When the latest public post arrived, even if it was dropped as a copy."""
     refuses: tuple[int, int] | None = None
@@ -41,7 +41,7 @@ class Channel:
             self.last_post = time.monotonic()
         until, earlier = self.nonces.get(body.get("nonce", ""), (0, {}))
         if body.get("enforce_nonce") and time.monotonic() < until:
-            self.dropped_copies.append(earlier)
+            self.dropped_copies.append(dict(earlier))
             return earlier
         id = payloads.snowflake()
         self.messages[id], self.archived = payloads.message(id, self.id), False
