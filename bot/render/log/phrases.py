@@ -69,7 +69,7 @@ CALLS_WITH_NO_GM = {
 TURN_ENDS = {
     "done": ("{who} ends the turn.", "{who} end their turns."),
     "spent": ("Turn over for {who}: out of actions.", "Turns over for {who}: out of actions."),
-    "incapacitated": ("No turn for {who}: down.", "No turns for {who}: down."),
+    "incapacitated": ("Turn over for {who}: down.", "Turns over for {who}: down."),
     "skipped": ("The GM ends {who}'s turn.", "The GM ends the turns of {who}."),
 }
 """Why a turn ended: the sentence for one fighter, and for several."""
