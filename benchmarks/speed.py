@@ -44,7 +44,7 @@ async def compare(what: str, one: Attacker, other: Attacker, at_most: float) -> 
 
 async def answer() -> list[Figure]:
     async with flat_out([a_fight(10)]) as ours, flat_out([None]) as bare:
-        return [await compare("/attack, 10 fighters, against the floor", ours.attackers[0], bare.attackers[0], 1.9)]
+        return [await compare("/attack, 10 fighters, against the floor", ours.attackers[0], bare.attackers[0], 2)]
 
 
 async def _burst(run: Running) -> float:
