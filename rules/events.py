@@ -93,6 +93,8 @@ class Declared(Value):
     """The modifier that the player claimed for the roll."""
     others: tuple[int, ...] = ()
     """A manoeuvre's targets after the first."""
+    ward: int | None = None
+    """For cover: the ally who is covered. Release 1.1.0 did not record it."""
 
 
 @dataclass(frozen=True)

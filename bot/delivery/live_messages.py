@@ -25,8 +25,9 @@ from bot.delivery.transport.rate_limit import Urgency
 from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.render.fallback import without_users_text
-from bot.render.live.tracker import called_up, tracker
-from bot.render.live.window import window
+from bot.render.live.prompts import called_up
+from bot.render.live.tracker import tracker
+from bot.render.live.window import mentioned_by_window, window
 from bot.render.maps.plan import MapPlan, map_plan
 from bot.render.message import Message
 from bot.render.refusals import RESTORED
@@ -102,7 +103,7 @@ class LiveMessages:
             self._retire_tracker(view)
             ids.tracker = id
             return
-        if ids.window and ids.window_key == fight.window_step and _awaited(fight) and not ids.moved_window:
+        if ids.window and ids.window_key == fight.window_step and mentioned_by_window(fight) and not ids.moved_window:
             ids.moved_window = ids.to_shorten = ids.window
         else:
             self._discard(ids.window)
@@ -177,7 +178,7 @@ class LiveMessages:
             self._discard(ids.moved_tracker)
             ids.moved_tracker = None
         if (old := ids.to_shorten) and old in (ids.moved_tracker, ids.moved_window):
-            if pings := _awaited(fight) if old == ids.moved_window else self._unanswered(fight):
+            if pings := mentioned_by_window(fight) if old == ids.moved_window else self._unanswered(fight):
                 parts = partial(to_discord.for_editing, moved_below(pings))
                 await self._channel.edit(old, parts, Urgency.TRACKER, even_if_old=True)
             else:
@@ -307,11 +308,6 @@ class LiveMessages:
             self.ids.discarded = tuple(other for other in self.ids.discarded if other != id)
             self._state.save(can_wait=True)
         self.deleting = tuple(other for other in self.deleting if other != id)
-
-
-def _awaited(fight: Fight) -> tuple[int, ...]:
-    """In play by post, returns the users whom the open window mentions."""
-    return tuple(filter(None, fight.awaited())) if fight.by_post else ()
 
 
 def _hashes(id: int, message: Message, plan: MapPlan | None) -> _Shown:

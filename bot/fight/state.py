@@ -136,6 +136,7 @@ class Snapshot(Value):
     picture: str | None = None
     name: str | None = None
     """The lobby's name, saved because setting a scene changes it."""
+    last_blow: Blow | None = None
 
 
 @_stored_by_alias

@@ -1,13 +1,10 @@
 """Converts messages to plain mode: no embeds, and no symbols that a screen reader would spell out."""
 
-import re
 from dataclasses import replace
 
-from bot.render.counters import SIDE_SHAPES
 from bot.render.message import CONTENT_LIMIT, Message
-from bot.render.text import BELOW, clip, pages
+from bot.render.text import BELOW, DECORATION, clip, pages
 
-_DECORATIONS = re.compile(f"[⚔🛡🪖🤝🗡💥💫💡⏳⏰▶⏸⏱⚖🏁💤🤖🏳⏪⏩🛏❗{''.join(SIDE_SHAPES)}]\ufe0f?[ \u00a0]?")
 _IN_WORDS = {"🎲": "die ", "❤️": "health ", " · ": ", ", " → ": " to ", BELOW: "\n"}
 
 
@@ -20,7 +17,7 @@ def in_words(text: str) -> str:
     """Removes decorative symbols, and replaces meaningful ones with words."""
     for symbol, words in _IN_WORDS.items():
         text = text.replace(symbol, words)
-    return _DECORATIONS.sub("", text)
+    return DECORATION.sub("", text)
 
 
 def plain_pages(message: Message) -> list[Message]:

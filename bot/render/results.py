@@ -9,7 +9,8 @@ from bot.fight.history.grouping import GroupedEntries
 from bot.fight.last_blow import last_blow_in
 from bot.fight.state import Fight
 from bot.fight.visible import View
-from bot.render.live.tracker import called_up, with_the_turn
+from bot.render.live.prompts import called_up
+from bot.render.live.tracker import with_the_turn
 from bot.render.log.narration import narrate
 from bot.render.log.story import story
 from bot.render.message import Button, Message

@@ -14,6 +14,8 @@ _LONGEST_QUOTED, _LONGEST_QUOTED_ESCAPED = 700, 880
 """The most characters of a quoted line, before and after escaping. The shortest page holds 900."""
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
 _LAST_WORD = re.compile(r"(?<= )[^\W\d]{3,}(?: \d+)?$")
+DECORATION = re.compile("[⚔🛡🪖🤝🗡💥💫💡⏳⏰▶⏸⏱⚖🏁💤🤖🏳⏪⏩🛏❗🔵🟥🔶🔺⭐➕]\ufe0f?[ \u00a0]?")
+"""A symbol that plain mode removes."""
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
 _LINKS = re.compile(r"@|:(?=//)|(?<=discord)\.|(?<=discordapp)\.", re.IGNORECASE)
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefe\U00010800-\U00010fff\U0001e800-\U0001efff]"
@@ -24,6 +26,8 @@ _RIGHT_TO_LEFT = re.compile(rf"{_LETTER}(?:[ \d'’\"\u200c\u200d-]*{_LETTER})*(
 def escape(text: str) -> str:
     """Makes user text safe to send: one line, with no markup, mention, timestamp or link."""
     line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    # Without an invisible letter in its place, removing a symbol could join what is left into markup or a link.
+    line = DECORATION.sub("\u200b\\g<0>", line)
     return isolate(_LINKS.sub("\\g<0>\u200b", _LIST_NUMBER.sub(r"\1\\.", line)))
 
 

@@ -171,6 +171,7 @@ def declare(draft: EncounterDraft, prepared: Prepared, role: Role) -> Declaratio
             action.weapon if action_type.among else None, second,
             None if e.grid else metres, route.path[-1] if route else None, action.where, action.description,
             actor.id in e.formation and role == "act", modifier=action.modifier, others=action.others or (),
+            ward=e.exchange.wards.get(actor.id) if role == "cover" and e.exchange else None,
         )
     )  # fmt: skip
     if route:

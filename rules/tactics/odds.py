@@ -43,6 +43,9 @@ class Forecast(NamedTuple):
     hit: Fraction
     least: int
     most: int
+    wounds: bool = False
+    """Whether any of that can be damage."""
+    stuns: bool = False
 
 
 def forecast(prepared: Prepared) -> Forecast:
@@ -57,10 +60,11 @@ def forecast_of_declared(e: Encounter, declaration: Declaration) -> Forecast:
     """
     target = e[declaration.action.target or declaration.actor]
 
-    def resolve(defence_die: int) -> tuple[Rolled | None, int]:
+    def resolve(defence_die: int) -> tuple[Rolled | None, tuple[int, int]]:
         draft = EncounterDraft(e, chain((6, defence_die), cycle((6, 1))).__next__)
         carry_out(draft, declaration)
-        return _first_roll(draft), draft.e[target.id].total_damage - target.total_damage
+        after = draft.e[target.id]
+        return _first_roll(draft), (after.damage - target.damage, after.stun - target.stun)
 
     rolled, harm = resolve(1)
     if rolled is None or rolled.target != target.id:
@@ -69,7 +73,8 @@ def forecast_of_declared(e: Encounter, declaration: Declaration) -> Forecast:
     armor = absorbed(target.sheet)
     other_armor = {armor[die - 1]: die for die in beaten if armor[die - 1] != armor[0]}
     harms = [harm, *(resolve(die)[1] for die in other_armor.values())]
-    return Forecast(Fraction(len(beaten), len(_ROLLS)), min(harms), max(harms))
+    totals, (damages, stuns) = list(map(sum, harms)), zip(*harms, strict=True)
+    return Forecast(Fraction(len(beaten), len(_ROLLS)), min(totals), max(totals), any(damages), any(stuns))
 
 
 def _declared_alone(prepared: Prepared) -> tuple[Encounter, Declaration]:

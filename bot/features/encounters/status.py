@@ -14,7 +14,9 @@ from bot.core.scene_lookup import find_scene
 from bot.features.encounters import export_file
 from bot.fight.visible import View
 from bot.render import lurker_list
-from bot.render.live.tracker import last_blow, lobby_rows, overview
+from bot.render.live.lobby import lobby_rows
+from bot.render.live.prompts import last_blow
+from bot.render.live.tracker import overview
 from bot.render.live.turn_controls import turn_rows
 from bot.render.live.window import window
 from bot.render.maps.plan import lurkers_by_tag, weapons_lying

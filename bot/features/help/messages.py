@@ -10,7 +10,7 @@ from bot.controls.matches import AdventureButton, SparButton
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.visible import View
 from bot.render import counters
-from bot.render.live.match_lobby import how_to_enter
+from bot.render.live.lobby import how_to_enter
 from bot.render.live.turn_controls import has_a_next_scene
 from bot.render.log.story import announced, story
 from bot.render.message import Button, Card, Message, Option, Select
@@ -115,7 +115,7 @@ def lesson(view: View, told: GroupedEntries, number: int) -> Message:
     encounter, shown = view.encounter, LESSONS[number]
     # The last lesson announces the win itself, with no word of a GM.
     finished = (x for x in (*told.announcements, *told.finished, *told.later) if not isinstance(x, Called))
-    declared = (f"{announced(view, [x], told.open)}." for x in told.open if isinstance(x, Declared))
+    declared = (f"{announced(view, [x])}." for x in told.open if isinstance(x, Declared))
     # Some clients do not render small print in an embed.
     happened = [*(line.removeprefix("-# ") for line in story(view, finished)), *declared]
     fighters = (_fighter_line(view, fighter) for fighter in encounter)

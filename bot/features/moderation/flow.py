@@ -8,7 +8,7 @@ from bot.core.presence import read_fight
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.take_step import act_as_gm, take_step
-from bot.render.live.window import stakes_buttons, stakes_question
+from bot.render.live.stakes import stakes_buttons, stakes_question
 from bot.render.message import Message
 from bot.render.text import bold
 from rules import Illegal

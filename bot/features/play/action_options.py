@@ -2,7 +2,7 @@
 
 from bot.features.play.controls import action_value
 from bot.fight.visible import View
-from bot.render.live.action_labels import harm_range, result_of
+from bot.render.live.action_labels import harm_of, result_of
 from bot.render.log.narration import allowance
 from bot.render.message import Option
 from bot.render.text import listing, percent, plural
@@ -51,7 +51,7 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
         details.append(f"{percent(known.hit)} to hit" if known else "chance unknown")
     if power := action_type.strength(weapon):
         distance = action.charge or charge_distance(prepared.route, target) if prepared.attempt.may_charge else 0
-        amount = f"{harm_range(known)} damage" if known else f"power {power + charge_bonus(distance)}"
+        amount = harm_of(known) if known else f"power {power + charge_bonus(distance)}"
         details.append(amount + " with the charge" * bool(charge_bonus(distance)))
     if known and (result := result_of(target, known)):
         details.append("drops them" if result == "downs" else "takes an action")

@@ -24,7 +24,7 @@ _ONLY_IF_ATTACKED = "Until your next turn, you are waited for only when attacked
 
 @handles(StrikeButton)
 async def strike_back(request: Request) -> Reply:
-    """Strikes with each of the caller's fighters that is attacked or covering, or with their only fighter.
+    """Strikes with each of the caller's fighters that is attacked or covering, or else with the only awaited one.
 
     If any of them strikes, the caller's other fighters pass. The action menu opens if a fighter has no suitable attack,
     or if the caller has several fighters and none is attacked or covering.
@@ -32,7 +32,9 @@ async def strike_back(request: Request) -> Reply:
     async with take_step(request) as step:
         mine = require_able_to_answer(step, step.mine_or_refuse())
         called = [fighter for fighter in mine if is_called_on(step.encounter, fighter)]
-        undecided = await step.compute(strike_with, step.draft, called or (mine if len(mine) == 1 else []), mine)
+        awaited = [fighter for fighter in mine if step.fight.window and fighter.id in step.fight.window.waits]
+        only = next((some for some in (awaited, mine) if len(some) == 1), [])
+        undecided = await step.compute(strike_with, step.draft, called or only, mine)
         if undecided:
             step.draft.grant_extra_time(request.user)
     if undecided and step.fight.moment == step.draft.before.moment:

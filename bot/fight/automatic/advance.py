@@ -80,8 +80,7 @@ def wrap_up(draft: Draft) -> GroupedEntries:
         draft.note("read-aloud", text=match.ending)
     undo.remember(draft)
     carried_damage.note_departures(draft)
-    # A secret undo, which changes only the lurkers, keeps the last blow: players would notice it vanish.
-    if (blow := last_blow_in(draft.entries)) or (draft.rewound and draft.audience != "gm"):
+    if blow := last_blow_in(draft.entries):
         draft.set(last_blow=blow)
     draft.fight = without_forgotten_sheets(with_labels_and_colours(draft.fight))
     grouped = group_entries(draft.open_exchange, draft.entries)

@@ -30,6 +30,7 @@ def snapshot_of(fight: Fight) -> Snapshot:
         fight.lurkers,
         fight.picture,
         fight.name if fight.mode.has_gm and fight.encounter.phase == "setup" else None,
+        fight.last_blow,
     )
 
 
@@ -121,6 +122,7 @@ def _restore(draft: Draft, snapshot: Snapshot, unavailable: Sequence[int]) -> No
     # An undone window must not count as missed.
     draft.set(misses={}, only_if_attacked=snapshot.only_if_attacked, lurkers=snapshot.lurkers)
     draft.fight = draft.fight.with_picture(snapshot.picture).but(name=snapshot.name or draft.fight.name)
+    draft.set(last_blow=snapshot.last_blow)
     draft.begin_moment()
     # Stop autoplay, or it would repeat what was just undone.
     draft.set(stopped="undo" if draft.fight.has_autoplay else None)

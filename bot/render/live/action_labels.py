@@ -31,6 +31,10 @@ def attack_label(view: View, prepared: Prepared) -> str:
     names = (
         [f"Throw {weapon.name}", f"Throw {short}", "Throw"] if action_type.parts_with_weapon else [weapon.name, short]
     )
+    if action_type.key in ("cautious", "strategic"):
+        # These cost two actions and hit no harder, so the numbers alone would not say why to choose one.
+        style = action_type.key.capitalize()
+        names = [f"{style} {short}", style]
     return label(view, prepared, ATTACK_MARK, names)
 
 
@@ -47,7 +51,7 @@ def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:
     more = f" +{len(others)}" if (others := prepared.further_targets) else ""
     chance = gap + percent(known.hit) if known else ""
     has_damage = known and result != "downs" and prepared.attempt.action_type.power != "none"
-    damage = f"{gap}{harm_range(known)} dmg" if known and has_damage else ""
+    damage = f"{gap}{harm_of(known, briefly=True)}" if known and has_damage else ""
     short = short_name(view, target.id)
     links, costs = [result or joint], [_cost(view, prepared.price)]
     if view.plain and prepared.price.actions:
@@ -85,9 +89,12 @@ def result_of(target: Fighter, known: Forecast) -> Literal["downs", "slows"] | N
     return "slows" if after.penalty > target.penalty else None
 
 
-def harm_range(known: Forecast) -> str:
-    """Returns what a hit takes off the target's health: "3", or "1-3" if it depends on the armor struck."""
-    return str(known.most) if known.least == known.most else f"{known.least}-{known.most}"
+def harm_of(known: Forecast, *, briefly: bool = False) -> str:
+    """Returns what a hit takes off the target's health, such as "3 stun", or "1-3 damage" if armor decides."""
+    amount = str(known.most) if known.least == known.most else f"{known.least}-{known.most}"
+    if known.stuns and known.wounds:
+        return f"{amount} {'harm' if briefly else 'in damage and stun'}"
+    return f"{amount} {'stun' if known.stuns else 'dmg' if briefly else 'damage'}"
 
 
 def _cost(view: View, due: Price) -> str:

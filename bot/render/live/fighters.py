@@ -1,7 +1,11 @@
 """The tracker's list of fighters: a line for each, with smaller points indented below it."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from string import digits
+from typing import NamedTuple
 
 from bot.fight.visible import View, state_word
 from bot.render import counters
@@ -11,48 +15,73 @@ from rules.events import Tally
 from rules.model.grid import square_name
 
 FOLD_ABOVE = 6
-"""With more fighters standing than this, copies in the same state share a line."""
+"""With more fighters standing than this, copies in the same state, one after another, share a line."""
 _PHONE_WIDTH, _INDENT = 268, 14
 """In pixels: a line of an embed on a phone, and the indent of a line of details."""
 _WIDTHS = {**dict.fromkeys(" ·/,.:'ijlftI", 4), **dict.fromkeys("mwMW✕", 12), "●": 14, "○": 14, "*": 0, "\ufe0f": 0}
 _LONGEST_NAME, _SHORTEST_NAME = 100, 11
 
 
+class _Entry(NamedTuple):
+    """All that the list says of a fighter but its name. Neighbours with equal entries can share a line."""
+
+    kind: object
+    """The fighter's group and side if it may share a line, and else its id."""
+    is_bold: bool
+    state: str
+    details: tuple[str, ...]
+    small_points: tuple[str, ...]
+
+
 def fighter_list(view: View, room: int, *, everything: bool) -> str:
-    """Lists the fighters in turn order, in at most `room` characters. With `everything`, nobody is folded away."""
+    """Lists the fighters in turn order, leaving out more and more until the text fits in `room` characters.
+
+    With `everything`, the fallen keep their lines, and copies share a line only if they would not fit otherwise.
+    """
     has_begun = view.encounter.phase != "setup"
     fallen = [] if everything or not has_begun else [f for f in view.encounter if not f.awake]
     listed = [f for f in view.encounter if f.awake] if fallen else list(view.encounter)
-    folds = has_begun and not everything and len(listed) > FOLD_ABOVE
-
-    for has_details, longest_name in ((True, _LONGEST_NAME), (False, _LONGEST_NAME), (False, _SHORTEST_NAME)):
-        alike: dict[object, list[Fighter]] = defaultdict(list)
-        shortest, told = longest_name == _SHORTEST_NAME, {}
-        for f in listed:
-            group = view.fight.seats[f.id].group
-            is_foldable = folds and group and not _is_up(view, f) and not (view.plain and f.square)
-            details = tuple(_details(view, f, everything=everything)) if has_details else ()
-            small = tuple(counters.small_points(view, f)) if has_details else ()
-            told[f.id] = _state(view, f, shortest=shortest), details, small
-            alike[(group, f.side, told[f.id]) if is_foldable else f.id].append(f)
+    labels = _labels_to_show(view) if view.encounter.grid else {}
+    folds = len(listed) > FOLD_ABOVE and has_begun and not everything
+    for may_fold, has_details, longest_name in (
+        (folds, True, _LONGEST_NAME),
+        (True, True, _LONGEST_NAME),
+        (True, False, _LONGEST_NAME),
+        (True, False, _SHORTEST_NAME),
+    ):
+        entries = [
+            _Entry(
+                _kind(view, f) if may_fold else f.id,
+                _is_called_to_act(view, f),
+                _state(view, f, shortest=longest_name == _SHORTEST_NAME),
+                tuple(_details(view, f, everything=everything)) if has_details else (),
+                tuple(counters.small_points(view, f)) if has_details else (),
+            )
+            for f in listed
+        ]
         lines = []
-        for each in alike.values():
-            state, details, small = told[each[0].id]
-            first = f"{_who(view, each, longest_name)} {state}"
-            line = _packed(view, first, details + small)
+        for entry, alike in groupby(zip(entries, listed, strict=True), itemgetter(0)):
+            first = f"{_who(view, [f for _, f in alike], entry, labels, longest_name)} {entry.state}"
+            line = _packed(view, first, entry.details + entry.small_points)
             # A map leaves no room for a further line that has only small points.
-            if small and view.encounter.grid and not everything:
-                shorter = _packed(view, first, details)
+            if entry.small_points and view.encounter.grid and not everything:
+                shorter = _packed(view, first, entry.details)
                 line = shorter if shorter.count(BELOW) < line.count(BELOW) else line
             lines.append(line)
         text = "\n".join([*lines, *_down(view, fallen)])
         if length(text) <= room:
             return text
-    rest = "\n… /status has everyone."
+    rest = "\n… and more. /status with character shows any of them."
     return clip(text, room - len(rest)).rpartition("\n")[0] + rest
 
 
-def _is_up(view: View, fighter: Fighter) -> bool:
+def _kind(view: View, fighter: Fighter) -> object:
+    group = view.fight.seats[fighter.id].group
+    stands_alone = not group or _has_the_turn(view, fighter) or (view.plain and fighter.square)
+    return fighter.id if stands_alone else (group, fighter.side)
+
+
+def _is_called_to_act(view: View, fighter: Fighter) -> bool:
     """Whether the fighter has the turn, or the open window waits for it."""
     window = view.fight.window
     return _has_the_turn(view, fighter) or bool(window and fighter.id in window.waits)
@@ -62,23 +91,28 @@ def _has_the_turn(view: View, fighter: Fighter) -> bool:
     return fighter.id == view.encounter.turn and not view.fight.match_is_over
 
 
-def _who(view: View, alike: list[Fighter], longest_name: int) -> str:
-    """Returns the start of a line, such as "▶️🔵 Ash", or "🟥 Wolf 1, 2, 4" for copies in the same state."""
-    first, *others = alike
+def _who(view: View, alike: list[Fighter], entry: _Entry, labels: dict[int, str], longest_name: int) -> str:
+    """Returns the start of a line, such as "▶️🔵 Ash", or "🟥 Wolf 1, 2, 3" for copies in the same state."""
+    first = alike[0]
     name = ", ".join(shorten(part, longest_name) for part in numbered([fighter.name for fighter in alike]))
     if view.plain:
         place = f", on {square_name(first.square)}" if first.square else ""
         return f"{bold(name)} ({escape(clip(first.side, longest_name))}{place}):"
-    mark, label = "▶️" * _has_the_turn(view, first), view.label(first.id)
-    needs_its_label = view.encounter.grid and not others and not _is_evident(label, first.name)
-    shown = bold(name) if _is_up(view, first) else escape(name)
-    return f"{mark}{counters.shape(view, first.side)} {shown}{f' `{label}`' if needs_its_label else ''}"
+    label = f" `{labels[first.id]}{'…' * (len(alike) > 1)}`" if first.id in labels else ""
+    marks = "▶️" * _has_the_turn(view, first) + counters.shape(view, first.side)
+    return f"{marks} {bold(name) if entry.is_bold else escape(name)}{label}"
 
 
-def _is_evident(label: str, name: str) -> bool:
-    """Whether anyone would match the map's label to the name, as with "Du" for Duelist or "B1" for Bandit 1."""
-    letters = label.rstrip("0123456789")
-    return name.startswith(letters) and name.endswith(label.removeprefix(letters))
+def _labels_to_show(view: View) -> dict[int, str]:
+    """Returns the tokens' labels that fit no name or several. "Du" for Duelist or "B1" for Bandit 1 need no help."""
+
+    def fitting(name: str) -> set[str]:
+        number = name[len(name.rstrip(digits)) :]
+        return {name[:1] + number, name[:2] + number}
+
+    own = {fighter.id: fitting(fighter.name) for fighter in view.encounter}
+    names_fitting = Counter(label for labels in own.values() for label in labels)
+    return {id: label for id in own if (label := view.label(id)) not in own[id] or names_fitting[label] > 1}
 
 
 def _state(view: View, fighter: Fighter, *, shortest: bool = False) -> str:
@@ -119,8 +153,11 @@ def _width(text: str) -> int:
 
 
 def _down(view: View, fallen: list[Fighter]) -> list[str]:
-    def name(fighter: Fighter) -> str:
-        is_only_stunned = fighter.id not in view.secret and fighter.damage < fighter.sheet.health
-        return escape(shorten(fighter.name, 24)) + (f" ({fighter.stun} stun)" if is_only_stunned else "")
-
-    return [f"Down: {listing(list(map(name, fallen)))}"] if fallen else []
+    """Returns the line for the fallen. Players' fighters come first, so that a long list cannot cut them off."""
+    fallen = sorted(fallen, key=lambda fighter: not view.fight.seats[fighter.id].user)
+    names = [
+        escape(shorten(name, 24))
+        + (f" ({f.stun} stun)" if f.id not in view.secret and f.damage < f.sheet.health else "")
+        for name, f in zip(numbered([fighter.name for fighter in fallen]), fallen, strict=True)
+    ]
+    return [f"Down: {listing(names, 12)}"] if fallen else []

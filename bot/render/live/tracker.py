@@ -3,25 +3,19 @@
 from dataclasses import replace
 
 from bot import durations
-from bot.controls.channel import AddFoesButton, JoinButton, SamePartyButton, SideMenuButton, StartButton
-from bot.controls.scenes import SceneMenuButton
-from bot.fight.automatic.advance import REMIND_AFTER
 from bot.fight.state import FOES, PARTY, Fight
 from bot.fight.visible import View
 from bot.render import counters
 from bot.render.live import tips
 from bot.render.live.action_labels import key_to_buttons
 from bot.render.live.fighters import fighter_list
-from bot.render.live.match_lobby import challenge, how_to_enter, match_lobby_buttons
-from bot.render.live.turn_controls import has_a_next_scene, take_over_buttons, turn_rows
+from bot.render.live.lobby import challenge, how_to_enter, lobby_rows
+from bot.render.live.prompts import called_up, last_blow, time_to_act, whose_move
+from bot.render.live.turn_controls import turn_rows
 from bot.render.maps.plan import map_file_name
-from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Button, Card, Message, Row
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Card, Message, Row
 from bot.render.plain import plain
-from bot.render.scope import this_fight
-from bot.render.text import bold, clip, escape, last_word, length, listing, mention, plural, shorten
-from rules import Fighter
-from rules.actions import ACTION_TYPES
-from rules.combat.counters import price
+from bot.render.text import bold, clip, escape, length, listing, shorten
 
 _COLOUR, _COLOUR_IN_A_WINDOW = 0x5865F2, 0xE8A33D
 _HOW_TO_JOIN = "Press **Join** to take part. The GM adds foes and presses **Start**."
@@ -44,7 +38,7 @@ def with_the_turn(view: View, story: Message, *, with_last_blow: bool, calls: bo
     own_buttons = [button for row in story.rows if isinstance(row, tuple) for button in row]
     # The tracker's title gives the round.
     told = story.content.removesuffix(f"\n**Round {view.encounter.round}**")
-    lines = [last_blow(view) if with_last_blow else "", told, _whose_move(view), _time_to_act(view)]
+    lines = [last_blow(view) if with_last_blow else "", told, whose_move(view), time_to_act(view)]
     pings = story.pings or (called_up(view.fight) if calls else ())
     return with_tracker(view, Message("\n".join(filter(None, lines)), rows=turn_rows(view, *own_buttons), pings=pings))
 
@@ -76,70 +70,11 @@ def overview(view: View, room: int, rows: tuple[Row, ...] = (), *, everything: b
     return Card(text, clip(title, TITLE_LIMIT), None if view.plain else key or None, picture, colour)
 
 
-def called_up(fight: Fight) -> tuple[int, ...]:
-    """Returns whom to notify of the turn: its player, unless their own move began it and they need no reminder."""
-    return (fight.decider,) if fight.decider and (fight.call_up or fight.reminded) else ()
-
-
-def last_blow(view: View) -> str:
-    """Returns a line that repeats the fight's latest attack, or "" if there has been none."""
-    if (blow := view.fight.last_blow) is None:
-        return ""
-    harm = (blow.damage or 0) + (blow.stun or 0)
-    who, target = escape(view.name(blow.attacker)), escape(view.name(blow.target))
-    action_type = ACTION_TYPES.get(blow.deed)
-    if action_type and action_type.family in ("grapple", "improvise"):
-        told = f"{who}'s {action_type.name} on {target} {'succeeded' if blow.hit else 'failed'}"
-    else:
-        told = f"{who} {'hit' if blow.hit else 'missed'} {target}"
-    return f"-# Last blow: {told}{f' for {harm}' if harm else ''}."
-
-
 def pace(fight: Fight) -> str:
     """Describes how long windows and turns last."""
     by_post = " (play by post)" if fight.by_post else ""
     limit = f", and a turn ends after {durations.describe(fight.turn_limit)} of silence" if fight.turn_limit else ""
     return f"windows last {durations.describe(fight.window_seconds)}{by_post}{limit}"
-
-
-def _whose_move(view: View) -> str:
-    fight, holder, user = view.fight, view.encounter.holder, view.fight.decider
-    if holder is None:
-        return ""
-    if has_a_next_scene(fight):
-        return "Press **Next scene** to go on."
-    if fight.match_is_over:
-        return "Press **Rematch** to fight it again."
-    if view.encounter.decided:
-        return f"{mention(user) if user else 'The GM'} may end the fight."
-    if fight.autoplays(holder.id):
-        return f"The bot is playing {bold(holder.name)}{_with_what(view, holder)}."
-    if not user:
-        return f"It is {bold(holder.name)}'s turn{_with_what(view, holder)}."
-    lead = f"⏰ A reminder for {mention(user)}: it is still" if fight.reminded else f"{mention(user)},"
-    # The tracker's title names the fighter. A notification has no title, and a GM plays many.
-    is_obvious = not fight.by_post and [f.id for f in view.encounter if fight.seats[f.id].user == user] == [holder.id]
-    return f"{lead} your turn{'' if is_obvious else f' as {bold(holder.name)}'}{_with_what(view, holder)}."
-
-
-def _with_what(view: View, fighter: Fighter) -> str:
-    """Returns what the fighter has left to spend, as in ": 1 action, and a free Dagger attack"."""
-    if fighter.id in view.secret:
-        return ""
-    second, due = fighter.sheet.second, price(fighter, "quick", second_weapon=True)
-    if not (second and due and due.second_counter):
-        return f": {plural(fighter.unused, 'action')}"
-    name = last_word(second.name, (weapon.name for weapon in fighter.sheet.at_hand))
-    free = f"a free {escape(shorten(name, 20))} attack"
-    return f": {plural(fighter.unused, 'action')}, and {free}" if fighter.unused else f": no actions, but {free}"
-
-
-def _time_to_act(view: View) -> str:
-    fight = view.fight
-    if not (fight.turn_limit and fight.deadline and fight.decider) or fight.order:
-        return ""
-    left = round(fight.turn_limit * (1 - REMIND_AFTER)) if fight.reminded else fight.turn_limit
-    return f"-# ⏳ {durations.describe(left)} to act, ending <t:{fight.deadline:.0f}:R>."
 
 
 def _headlines(view: View) -> list[str]:
@@ -168,20 +103,3 @@ def _footnotes(view: View) -> list[str]:
     if is_a_lobby and fight.mode.has_gm and (totals := counters.side_points(view)):
         lines.append(totals)
     return ["", *lines] if lines and is_a_lobby else lines
-
-
-def lobby_rows(view: View) -> tuple[Row, ...]:
-    """Returns the buttons of the lobby."""
-    here = this_fight(view)
-    rows: tuple[Row, ...] = (
-        (
-            Button("Join", JoinButton(**here), "success"),
-            Button("Add foes", AddFoesButton(**here)),
-            Button("Start", StartButton(**here), "primary"),
-        ),
-        (Button("Pick a side", SideMenuButton(**here)), Button("Set a scene", SceneMenuButton(**here))),
-        (Button("Same party as last time", SamePartyButton(**here)),),
-    )
-    if not view.fight.mode.has_gm:
-        rows = match_lobby_buttons(view)
-    return (*rows, tuple(taking_over)) if (taking_over := take_over_buttons(view)) else rows

@@ -101,7 +101,7 @@ def _teamwork_buttons(view: View, holder: Fighter) -> list[Button]:
     if isinstance(offer, Cover):
         return [Button(fitted("🛡️ Cover ", view.name(offer.ward)), CoverAllyButton(holder.id, offer.ward or 0, **now))]
     control = FollowAllyButton(holder.id, offer.leader, **now)
-    return [Button(fitted("🤝 Attack with ", view.name(offer.leader)), control)]
+    return [Button(fitted("🤝 Attack with ", view.name(offer.leader), ", 1 action" if view.plain else " ●"), control)]
 
 
 def slip_free_buttons(view: View, among: list[Fighter]) -> list[Button]:

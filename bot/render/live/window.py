@@ -8,25 +8,25 @@ from bot.controls.channel import (
     OnlyIfAttackedButton,
     OtherAnswerButton,
     PassButton,
-    StakesButton,
     StakesMenuButton,
     StrikeButton,
 )
 from bot.fight.automatic.advance import REMIND_AFTER
-from bot.fight.state import WAITING_FOR_STAKES
+from bot.fight.state import WAITING_FOR_STAKES, Fight
 from bot.fight.visible import View
-from bot.render.live.action_labels import harm_range, label, result_of
-from bot.render.live.tracker import last_blow, with_tracker
+from bot.render.live.action_labels import harm_of, label, result_of
+from bot.render.live.prompts import last_blow
+from bot.render.live.stakes import stakes_buttons, stakes_question
+from bot.render.live.tracker import with_tracker
 from bot.render.live.turn_controls import resume_button
 from bot.render.log.narration import narrate
 from bot.render.log.phrases import STAKES
-from bot.render.log.story import announced, together
+from bot.render.log.story import announced, same_attacks
 from bot.render.message import Button, Message, Row
 from bot.render.scope import this_moment
 from bot.render.text import bold, clip, escape, length, listing, mention, numbered, percent
 from rules import Fighter
 from rules.actions import ACTION_TYPES
-from rules.combat.stakes import has_a_roll, possible_stakes, stakes_fall_on
 from rules.events import Declared, StakesSet
 from rules.flow.declaring import Prepared
 from rules.flow.exchange import awaiting_stakes
@@ -34,7 +34,6 @@ from rules.model.state import Declaration
 from rules.tactics.auto_actions import is_called_on, strike
 from rules.tactics.odds import forecast_of_declared
 
-_STAKES = {"stop": "Stops it", "-2": "At -2", "-1": "At -1", "nothing": "No effect"}
 _MOST_WAITS = 4
 _ROOM_FOR_ACTIONS, _ROOM_FOR_TEXT = 600, 1400
 """The most characters for the declared actions, and for all of the text. In plain mode the tracker needs the rest."""
@@ -50,7 +49,7 @@ def window(view: View) -> Message | None:
     # The same choice as the Strike button makes when it is pressed.
     answer = strike(view.encounter, only, wade_in=view.encounter.grid is None) if only else None
     deed = next(iter(awaiting_stakes(view.encounter)), None) if fight.mode.has_gm else None
-    pings = tuple(filter(None, fight.awaited())) if fight.by_post else ()
+    pings = mentioned_by_window(fight)
     lines = [
         ("⏰ A reminder for " if pings and fight.reminded else "") + " ".join(map(mention, pings)),
         last_blow(view),
@@ -66,29 +65,40 @@ def window(view: View) -> Message | None:
     return with_tracker(view, Message(content, rows=rows, pings=pings))
 
 
+def mentioned_by_window(fight: Fight) -> tuple[int, ...]:
+    """Returns the users whom the open window notifies: in play by post those whom it waits for, and else nobody."""
+    return tuple(filter(None, fight.awaited())) if fight.by_post else ()
+
+
 def _actions(view: View, awaited: int | None) -> list[str]:
     """Returns a line for each declared action. If just one fighter is `awaited`, adds what the coming blows may do."""
     entries = view.fight.open_exchange
-    if view.display == "full":
-        return narrate(view, entries)
     to_answer = "interfere" if view.encounter.phase == "cover" else "act"
+    declared = [x for x in entries if isinstance(x, Declared) and view.encounter.declaration_of(x.fighter)]
+    threats = {
+        x.fighter: _threat(view, x.fighter, awaited) if awaited and x.step == to_answer else "" for x in declared
+    }
+    if view.display == "full":
+        told = (f"{escape(view.name(id))}'s attack{threat}." for id, threat in threats.items() if threat)
+        return [*narrate(view, entries), *told]
     lines = []
-    for alike in together(view, [entry for entry in entries if isinstance(entry, Declared)]):
-        coming = [x.fighter for x in alike if x.step == to_answer]
-        threats = {_threat(view, id, awaited, is_alone=len(alike) == 1) for id in coming} if awaited else set()
-        lines.append(f"{announced(view, alike, entries)}{threats.pop() if len(threats) == 1 else ''}.")
+    for alike in same_attacks(view, declared):
+        if len(alike) > 1 and len({threats[x.fighter] for x in alike}) == 1:
+            lines.append(f"{announced(view, alike)}{threats[alike[0].fighter].replace(': ', ': each ', 1)}.")
+        else:
+            lines += (f"{announced(view, [x])}{threats[x.fighter]}." for x in alike)
     for entry in entries:
         if isinstance(entry, StakesSet):
             lines.append(f"If {escape(view.name(entry.fighter))} succeeds, that {STAKES[entry.stakes]}.")
     return lines
 
 
-def _threat(view: View, attacker: int, awaited: int, *, is_alone: bool) -> str:
+def _threat(view: View, attacker: int, awaited: int) -> str:
     """Returns what a declared attack may do, such as ": 58% to hit, 2 damage". Hidden fighters give ""."""
     declaration = view.encounter.declaration_of(attacker)
     if declaration is None or not (action_type := ACTION_TYPES[declaration.deed]).contest:
         return ""
-    action, lead = declaration.action, ": " if is_alone else ": each "
+    action, lead = declaration.action, ": "
     if action.others:
         # Each target has its own chances, so give those of the one who must decide.
         action = action.but(target=awaited if awaited in action.targets else action.target, others=())
@@ -98,9 +108,10 @@ def _threat(view: View, attacker: int, awaited: int, *, is_alone: bool) -> str:
         return ""
     known = forecast_of_declared(view.encounter, declaration)
     if not known.hit:
-        return ", but will not land"
-    damage = f", {harm_range(known)} damage" if action_type.power != "none" else ""
-    results = {"downs": f", enough to drop {escape(target.name)}", "slows": ", enough to cost an action", None: ""}
+        return ", but that is no longer possible"
+    damage = f", {harm_of(known)}" if action_type.power != "none" else ""
+    name = escape(target.name)
+    results = {"downs": f", enough to drop {name}", "slows": f", and {name} would lose an action", None: ""}
     return f"{lead}{percent(known.hit)} to hit{damage}{results[result_of(target, known)]}"
 
 
@@ -157,28 +168,3 @@ def _time(view: View, until: float) -> str:
     fight = view.fight
     began = fight.since + REMIND_AFTER * fight.window_seconds if fight.reminded else fight.since
     return f"{durations.describe(max(1, round(until - began)))}, ending <t:{until:.0f}:R>."
-
-
-def stakes_question(view: View, deed: Declaration) -> list[str]:
-    """Asks the GM what an improvised deed does if it succeeds, and says what it is rolled against."""
-    victim = escape(view.name(stakes_fall_on(view.encounter, deed)))
-    question = f"GM: what does {escape(view.name(deed.actor))}'s deed do to {victim}'s action, if it succeeds?"
-    return [question, _roll_for(view, deed)]
-
-
-def stakes_buttons(view: View, deed: Declaration) -> Row:
-    """Returns a button for each answer that the GM can give to `stakes_question`."""
-    offered, now = possible_stakes(view.encounter, deed), this_moment(view)
-    return tuple(Button(_STAKES[stakes], StakesButton(deed.actor, stakes, **now)) for stakes in offered)
-
-
-def _roll_for(view: View, deed: Declaration) -> str:
-    action = deed.action
-    if not has_a_roll(action):
-        return "There is **no roll**: it has no target and no difficulty, so it succeeds."
-    against = f"{escape(view.name(action.target))}'s agility"
-    against = against if action.difficulty is None else f"difficulty {action.difficulty}"
-    if deed.actor in view.secret:
-        return f"It is rolled against {against}."
-    ruled = f", and {deed.circumstances:+} from the GM" if deed.circumstances else ""
-    return f"It is rolled against {against}, with the player's own modifier of **{action.modifier:+}**{ruled}."

@@ -77,22 +77,22 @@ def _kind_of_line(entry: LogEntry) -> str | None:
     return "turn" if isinstance(entry, ev.TurnEnded) and entry.why in ("spent", "incapacitated") else None
 
 
-def together(view: View, declared: Iterable[ev.Declared]) -> list[list[ev.Declared]]:
+def same_attacks(view: View, declared: Iterable[ev.Declared]) -> list[list[ev.Declared]]:
     """Groups plain attacks of one step on one target, which a single sentence can state. Others stand alone."""
     groups: dict[object, list[ev.Declared]] = {}
     for x in declared:
         action_type = ACTION_TYPES[x.deed]
-        is_plain = action_type.family == "attack" and not (action_type.parts_with_weapon or _aside(view, x))
+        is_plain = action_type.family == "attack" and not (action_type.parts_with_weapon or _move_and_modifier(view, x))
         groups.setdefault((x.step, x.target) if is_plain else x.fighter, []).append(x)
     return list(groups.values())
 
 
-def announced(view: View, alike: Sequence[ev.Declared], exchange: Sequence[LogEntry]) -> str:
-    """States a group from `together`, as in "Bo interferes and attacks Ash", with no full stop."""
+def announced(view: View, alike: Sequence[ev.Declared]) -> str:
+    """States a group from `same_attacks`, as in "Bo interferes and attacks Ash", with no full stop."""
     first = alike[0]
     if len(alike) == 1:
         joint = "" if first.step == "act" else " and"
-        return f"{_role(view, first, exchange)}{joint} {_doing(view, first, with_weapon=False)}"
+        return f"{_role(view, first)}{joint} {_doing(view, first, with_weapon=False)}"
     who, target = _names(view, (x.fighter for x in alike)), escape(view.name(first.target))
     verbs = {"act": "attack {} in formation", "interfere": "interfere and attack {}", "cover": "cover and attack {}"}
     return f"{who} {verbs[first.step].format(target)}"
@@ -102,33 +102,32 @@ def _names(view: View, ids: Iterable[int]) -> str:
     return escape(listing(numbered([view.name(id) for id in ids])))
 
 
-def _role(view: View, declared: ev.Declared, exchange: Sequence[LogEntry]) -> str:
+def _role(view: View, declared: ev.Declared) -> str:
     """Returns "Ash", "Pip, in formation,", "Bo interferes" or "Pip covers Ash"."""
     who = escape(view.name(declared.fighter))
     if declared.step == "act":
         return f"{who}, in formation," if declared.in_formation else who
     if declared.step == "interfere":
         return f"{who} interferes"
-    acting = [x.fighter for x in exchange if isinstance(x, ev.Declared) and x.step == "act"]
-    return f"{who} covers {escape(view.name(acting[0])) if len(acting) == 1 else 'the formation'}"
+    return f"{who} covers {escape(view.name(declared.ward)) if declared.ward else 'an ally'}"
 
 
 def _doing(view: View, declared: ev.Declared, *, with_weapon: bool = True) -> str:
     """Returns the declared action as a phrase, such as "attacks Bo with Sword" or "tries to trip Bo"."""
     action_type, weapon = ACTION_TYPES[declared.deed], escape(declared.weapon or "")
     targets = listing([escape(view.name(id)) for id in (declared.target, *declared.others) if id])
-    on, aside = f" on {targets}" if targets else "", _aside(view, declared)
+    on, how = f" on {targets}" if targets else "", _move_and_modifier(view, declared)
     match action_type.family:
         case "attack" if action_type.parts_with_weapon:
-            return f"throws {weapon} at {targets}{aside}"
+            return f"throws {weapon} at {targets}{how}"
         case "attack":
-            return f"attacks {targets}{f' with {weapon}' if with_weapon and weapon != 'Unarmed' else ''}{aside}"
+            return f"attacks {targets}{f' with {weapon}' if with_weapon and weapon != 'Unarmed' else ''}{how}"
         case "manoeuvre":
-            return f"uses {weapon}{on}{aside}"
+            return f"uses {weapon}{on}{how}"
         case "grapple":
-            return f"{_GRAPPLES.get(declared.deed, f'tries to {action_type.name}')} {targets}{aside}"
+            return f"{_GRAPPLES.get(declared.deed, f'tries to {action_type.name}')} {targets}{how}"
         case "improvise":
-            return f"tries “{escape(declared.description or '')}”{on}{aside}"
+            return f"tries “{escape(declared.description or '')}”{on}{how}"
         case "move":
             return f"moves{_to(declared)}"
     if declared.deed == "evade":
@@ -143,7 +142,7 @@ def _to(declared: ev.Declared) -> str:
     return f" “{escape(declared.where)}”" if declared.where else ""
 
 
-def _aside(view: View, declared: ev.Declared) -> str:
+def _move_and_modifier(view: View, declared: ev.Declared) -> str:
     """Returns a move that no map shows, and any modifier that the player claims, such as " from C4 at +1"."""
     place = f" from {square_name(declared.square)}" if declared.square and view.plain else ""
     place = f" (moving{_to(declared)})" if declared.where else place
@@ -158,7 +157,7 @@ class _Exchange:
     """Tells one finished exchange, in `lines`."""
 
     def __init__(self, view: View, entries: list[LogEntry], closed: ev.Closed) -> None:
-        self._view, self._entries = view, entries
+        self._view = view
         self.lines: list[str] = []
         self._declared = {x.fighter: x for x in entries if isinstance(x, ev.Declared)}
         self._introduced: set[int] = set()
@@ -169,24 +168,26 @@ class _Exchange:
         self._wounds = {tally.fighter: _wounds_before(tally, entries) for tally in closed.tallies}
         self._tallies = {tally.fighter: tally for tally in closed.tallies}
         self._after_a_blow = False
+        # The engine reports on every action but that of a fighter who left before it could land.
+        reported = {x.fighter for x in entries if isinstance(x, ev.Rolled | ev.Did | ev.Lost | ev.Changed)}
+        gone = [x for x in self._declared.values() if x.fighter not in reported and x.deed not in _DONE_WHEN_DECLARED]
+        self._declared = {id: x for id, x in self._declared.items() if x not in gone}
+        self.lines += (f"{announced(view, [x])}, but leaves the fight first." for x in gone)
         self._open()
         for entry, following in zip(entries, [*entries[1:], None], strict=True):
             self._add(entry, following if isinstance(following, ev.Wounded) else None)
-        for id, declared in self._declared.items():
-            if id not in self._landed and declared.deed not in _DONE_WHEN_DECLARED:
-                self._lose(ev.Lost(id, declared.deed, None))
 
     def _open(self) -> None:
         """Says what the answers are answering, since they land first, and tells the moves and evades."""
         steps = {declared.step for declared in self._declared.values()}
         answered = set() if self._view.encounter.in_order else steps - {"act"}
         stated = (x for x in self._declared.values() if x.deed in _DONE_WHEN_DECLARED or (answered and x.step == "act"))
-        for alike in together(self._view, stated):
-            self.lines.append(f"{announced(self._view, alike, self._entries)}.")
+        for alike in same_attacks(self._view, stated):
+            self.lines.append(f"{announced(self._view, alike)}.")
             self._introduced.update(x.fighter for x in alike)
         waiting = [x for x in self._declared.values() if x.step == "interfere" and x.fighter not in self._introduced]
         if "cover" in answered and waiting and self.lines:
-            who = listing([self._name(x.fighter) + _aside(self._view, x) for x in waiting])
+            who = listing([self._name(x.fighter) + _move_and_modifier(self._view, x) for x in waiting])
             self.lines[-1] += f" {who} interfere{'s' * (len(waiting) == 1)}."
             self._introduced.update(x.fighter for x in waiting)
 
@@ -208,9 +209,13 @@ class _Exchange:
                 self.lines[-1] += f" {told}{_harm(wound) if entry.what == 'fell' else ''}."
                 self._fallen.update([entry.fighter] * (entry.what == "incapacitated"))
             case ev.Did() if entry.fighter in self._declared and entry.deed == self._declared[entry.fighter].deed:
-                self._carry_out(entry.fighter, ACTION_TYPES[entry.deed].done.format(weapon=escape(entry.weapon or "")))
+                done = ACTION_TYPES[entry.deed].done.format(weapon=escape(entry.weapon or ""))
+                helped = self._declared[entry.fighter].target
+                self._carry_out(entry.fighter, f"{done} on {self._name(helped)}" if helped else done)
             case ev.Lost(planned=False, on=None):
                 self._lose(entry)
+            case ev.Lost(planned=False):
+                self._miss_one_target(entry)
             case ev.Stage() | ev.Declared() | ev.Changed(what="escaped") | ev.Passed() | ev.StakesSet():
                 self._after_a_blow = after_a_blow
             case _:
@@ -232,7 +237,7 @@ class _Exchange:
         if declared is None:
             return None, f"{'' if is_first else 'Then '}{self._name(fighter)}", ""
         beats_the_act = declared.step != "act" and not self._view.encounter.in_order
-        return declared, _role(self._view, declared, self._entries), " first" * (is_first and beats_the_act)
+        return declared, _role(self._view, declared), " first" * (is_first and beats_the_act)
 
     def _blow(self, rolled: ev.Rolled) -> str:
         assert rolled.deed is not None
@@ -249,7 +254,7 @@ class _Exchange:
             return f"{subject} {_doing(self._view, declared)} and {verb}{whom}"
         if family != "attack":
             return f"{subject}{first}, {_doing(self._view, declared)} and {verb}{whom}"
-        subject += _aside(self._view, declared)
+        subject += _move_and_modifier(self._view, declared)
         if first and not rolled.success:
             return f"{subject} and strikes first, but misses {target}"
         return f"{subject} and {verb} {target}{first}"
@@ -264,7 +269,7 @@ class _Exchange:
         declared, _, _ = self._begin(lost.fighter)
         declared = declared if declared and declared.step != "act" else None
         if declared:
-            self.lines.append(f"{announced(self._view, [declared], self._entries)}, but")
+            self.lines.append(f"{announced(self._view, [declared])}, but")
         family = ACTION_TYPES[lost.deed].family
         what = "attack" if family == "attack" else self._action_name(lost.fighter, lost.deed)
         fate = "never lands" if ACTION_TYPES[lost.deed].contest else "never happens"
@@ -275,6 +280,14 @@ class _Exchange:
             self.lines.append(f"So {who}'s {what} {fate}.")
         else:
             self.lines.append(f"{who}'s {what} {fate}{reason}.")
+
+    def _miss_one_target(self, lost: ev.Lost) -> None:
+        self._after_a_blow = False
+        declared, _, _ = self._begin(lost.fighter)
+        what = f"{self._name(lost.fighter)}'s {self._action_name(lost.fighter, lost.deed)}"
+        subject = f"{announced(self._view, [declared])}, but it" if declared else what
+        reason = f": {escape(lost.reason)}" if lost.reason else ""
+        self.lines.append(f"{subject} does not reach {'one target' if reason else self._name(lost.on)}{reason}.")
 
     def _action_name(self, fighter: int, key: str) -> str:
         declared = self._declared.get(fighter)

@@ -80,7 +80,7 @@ def _bill(sheet: Sheet) -> Iterator[_Line]:
     if own["charge"]:
         yield _priced(own["charge"], _CHARGE)
     for weapon in sheet.weapons:
-        yield _Line(None, f"🗡️ {bold(weapon.name)} ({facts.of_slot(sheet, weapon).label})")
+        yield _Line(None, f"⚔️ {bold(weapon.name)} ({facts.of_slot(sheet, weapon).label})")
         yield from _weapon(sheet, weapon, listed)
     if unarmed := [line for line in _weapon(sheet, sheet.unarmed, listed) if line.price]:
         yield from (_Line(None, "**Unarmed**"), *unarmed)

@@ -62,7 +62,7 @@ def brief_lines(sheet: Sheet) -> Iterator[str]:
     levels = {"swim skill": sheet.swim_skill, "regeneration": sheet.regeneration}
     distances = [f"{way} {far:g} m" for way, far in metres.items() if far or way == "Stride"]
     yield " · ".join(distances + [f"{name} {level}" for name, level in levels.items() if level])
-    yield from (f"🗡️ {bold(w.name)} ({w.slot}): {weapon(w)}" for w in sheet.weapons)
+    yield from (f"⚔️ {bold(w.name)} ({w.slot}): {weapon(w)}" for w in sheet.weapons)
     yield from (f"🪖 {bold(piece.name)}: {armor(piece)}" for piece in sheet.armor)
     yield from (f"💫 {bold(x.name)}: {escape(manoeuvre(x))}" for x in sheet.manoeuvres)
     if sheet.skills:

@@ -70,7 +70,7 @@ def _gear(sheet: Sheet, explain: bool, with_secrets: bool) -> Iterator[str]:
         slot = facts.of_slot(sheet, weapon)
         hands = ", needs both hands" if weapon.hands == 2 and weapon.slot == "stowed" else ""
         meaning = f": {slot.meaning}" if explain and slot.meaning else ""
-        yield from item(f"🗡️ {bold(weapon.name)} ({slot.label}{hands}){meaning}", facts.of_weapon(weapon).values())
+        yield from item(f"⚔️ {bold(weapon.name)} ({slot.label}{hands}){meaning}", facts.of_weapon(weapon).values())
     for piece in sheet.armor:
         yield from item(f"🪖 {bold(piece.name)} (armor)", facts.of_armor(sheet, piece).values())
     for x in sheet.manoeuvres:

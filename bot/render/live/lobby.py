@@ -1,9 +1,11 @@
-"""The message shown before a match starts: a spar's lobby or a duel's challenge."""
+"""What is shown before a fight starts: the lobby's buttons, and a spar's invitation or a duel's challenge."""
 
-from bot.controls.channel import JoinButton, StartButton
+from bot.controls.channel import AddFoesButton, JoinButton, SamePartyButton, SideMenuButton, StartButton
 from bot.controls.matches import AcceptButton, DeclineButton, PickFighterButton
+from bot.controls.scenes import SceneMenuButton
 from bot.fight.state import Match
 from bot.fight.visible import View
+from bot.render.live.turn_controls import take_over_buttons
 from bot.render.message import Button, Message, Row
 from bot.render.scope import this_fight
 from bot.render.text import bold, mention
@@ -40,7 +42,7 @@ def how_to_enter(match: Match) -> str:
     return f"Press **Join** to take part. The foes come when whoever called for it presses **Start**. {_ONLY_COPIES}"
 
 
-def match_lobby_buttons(view: View) -> tuple[Row, ...]:
+def _match_buttons(view: View) -> tuple[Row, ...]:
     """Returns the buttons of a spar's or duel's lobby."""
     here = this_fight(view)
     assert view.fight.match is not None
@@ -51,3 +53,20 @@ def match_lobby_buttons(view: View) -> tuple[Row, ...]:
         (Button("Join", JoinButton(**here), "success"), Button("Join as…", PickFighterButton(**here))),
         (Button("Start", StartButton(**here), "primary"), Button("Call it off", DeclineButton(**here))),
     )
+
+
+def lobby_rows(view: View) -> tuple[Row, ...]:
+    """Returns the buttons of the lobby."""
+    here = this_fight(view)
+    rows: tuple[Row, ...] = (
+        (
+            Button("Join", JoinButton(**here), "success"),
+            Button("Add foes", AddFoesButton(**here)),
+            Button("Start", StartButton(**here), "primary"),
+        ),
+        (Button("Pick a side", SideMenuButton(**here)), Button("Set a scene", SceneMenuButton(**here))),
+        (Button("Same party as last time", SamePartyButton(**here)),),
+    )
+    if not view.fight.mode.has_gm:
+        rows = _match_buttons(view)
+    return (*rows, tuple(taking_over)) if (taking_over := take_over_buttons(view)) else rows

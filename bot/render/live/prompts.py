@@ -1,0 +1,72 @@
+"""The lines of text around a story: the last blow before it, and after it whose turn it is and for how long."""
+
+from bot import durations
+from bot.fight.automatic.advance import REMIND_AFTER
+from bot.fight.state import Fight
+from bot.fight.visible import View
+from bot.render.live.turn_controls import has_a_next_scene
+from bot.render.text import bold, escape, last_word, mention, plural, shorten
+from rules import Fighter
+from rules.actions import ACTION_TYPES
+from rules.combat.counters import price
+
+
+def called_up(fight: Fight) -> tuple[int, ...]:
+    """Returns whom to notify of the turn: its player, unless their own move began it and they need no reminder."""
+    return (fight.decider,) if fight.decider and (fight.call_up or fight.reminded) else ()
+
+
+def last_blow(view: View) -> str:
+    """Returns a line that repeats the fight's latest attack, or "" if there has been none."""
+    if (blow := view.fight.last_blow) is None:
+        return ""
+    harm = (blow.damage or 0) + (blow.stun or 0)
+    who, target = escape(view.name(blow.attacker)), escape(view.name(blow.target))
+    action_type = ACTION_TYPES.get(blow.deed)
+    if action_type and action_type.family in ("grapple", "improvise"):
+        told = f"{who}'s {action_type.name} on {target} {'succeeded' if blow.hit else 'failed'}"
+    else:
+        told = f"{who} {'hit' if blow.hit else 'missed'} {target}"
+    return f"-# Last blow: {told}{f' for {harm}' if harm else ''}."
+
+
+def whose_move(view: View) -> str:
+    """Returns the line that says who must act, and with what."""
+    fight, holder, user = view.fight, view.encounter.holder, view.fight.decider
+    if holder is None:
+        return ""
+    if has_a_next_scene(fight):
+        return "Press **Next scene** to go on."
+    if fight.match_is_over:
+        return "Press **Rematch** to fight it again."
+    if view.encounter.decided:
+        return f"{mention(user) if user else 'The GM'} may end the fight."
+    if fight.autoplays(holder.id):
+        return f"The bot is playing {bold(holder.name)}{_with_what(view, holder)}."
+    if not user:
+        return f"It is {bold(holder.name)}'s turn{_with_what(view, holder)}."
+    lead = f"⏰ A reminder for {mention(user)}: it is still" if fight.reminded else f"{mention(user)},"
+    # The tracker's title names the fighter. A notification has no title, and a GM plays many.
+    is_obvious = not fight.by_post and [f.id for f in view.encounter if fight.seats[f.id].user == user] == [holder.id]
+    return f"{lead} your turn{'' if is_obvious else f' as {bold(holder.name)}'}{_with_what(view, holder)}."
+
+
+def _with_what(view: View, fighter: Fighter) -> str:
+    """Returns what the fighter has left to spend, as in ": 1 action, and a free Dagger attack"."""
+    if fighter.id in view.secret:
+        return ""
+    second, due = fighter.sheet.second, price(fighter, "quick", second_weapon=True)
+    if not (second and due and due.second_counter):
+        return f": {plural(fighter.unused, 'action')}"
+    name = last_word(second.name, (weapon.name for weapon in fighter.sheet.at_hand))
+    free = f"a free {escape(shorten(name, 20))} attack"
+    return f": {plural(fighter.unused, 'action')}, and {free}" if fighter.unused else f": no actions, but {free}"
+
+
+def time_to_act(view: View) -> str:
+    """Returns a line that says when the turn times out, or "" if it does not."""
+    fight = view.fight
+    if not (fight.turn_limit and fight.deadline and fight.decider) or fight.order:
+        return ""
+    left = round(fight.turn_limit * (1 - REMIND_AFTER)) if fight.reminded else fight.turn_limit
+    return f"-# ⏳ {durations.describe(left)} to act, ending <t:{fight.deadline:.0f}:R>."
