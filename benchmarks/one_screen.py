@@ -106,17 +106,21 @@ def _set_up(table: PracticePage, fight: Fight, *, with_a_map: bool) -> None:
 
 
 def _who_decides(fight: Fight, message: str) -> str | None:
-    found = re.search(r"your turn as (.+?):|^\W*(.+?) may (?:interfere|give cover)", message, re.MULTILINE)
+    if turn := re.search(r"@(GM|Player \d), your turn", message):
+        return turn[1]
+    found = re.search(r"^\W*(.+?) may (?:interfere|give cover)", message, re.MULTILINE)
     if found is None:
         return None
-    first = re.split(r", | and ", found[1] or found[2])[0]
+    first = re.split(r", | and ", found[1])[0]
     return f"Player {fight.heroes.index(first) + 1}" if first in fight.heroes else "GM"
 
 
 def decisions(table: PracticePage, fight: Fight, chance: random.Random) -> Iterator[None]:
     """Plays the fight, pausing whenever the page shows a decision to the person who must make it."""
     made, give_up_at = 0, time.monotonic() + _MOST_SECONDS
-    while made < _MOST_DECISIONS and time.monotonic() < give_up_at:
+    while made < _MOST_DECISIONS:
+        if time.monotonic() > give_up_at:
+            raise TimeoutError(f"nobody seems to have a decision in: {table.last_message()}")
         if {REMATCH, "End the fight"} & set(table.buttons()):
             return
         viewer = _who_decides(fight, table.last_message())
@@ -133,7 +137,7 @@ def decisions(table: PracticePage, fight: Fight, chance: random.Random) -> Itera
             if _who_decides(fight, table.last_message()) != viewer or not (moves or "End turn" in buttons):
                 continue
             yield
-            made += 1
+            made, give_up_at = made + 1, time.monotonic() + _MOST_SECONDS
             try:
                 table.tap(chance.choice(moves or ["End turn"]))
             except Unreachable:
