@@ -156,4 +156,4 @@ async def test_removing_the_attacker_in_an_open_window_posts_no_empty_message(t,
     await t.do("Ash", "attack", target="Bo")
     await t.do("GM", "gm remove", character="Ash")
     assert all(message.content.strip() or message.embeds for message in t.history())
-    assert "Ash leaves the fight" in t.shown() and re.search("attack never (lands|happens)|quick attack", t.shown())
+    assert "Ash leaves the fight" in t.shown() and re.search("but leaves the fight first|quick attack", t.shown())

@@ -35,3 +35,7 @@ async def test_a_right_to_left_name_is_set_apart_wherever_it_is_shown(t):
     shown = t.shown("GM") + t.shown("זאב") + "".join(await t.suggest("זאב", "attack", "target"))
     assert "\u2068ذئب 2\u2069" in shown
     assert not any(unicodedata.bidirectional(char) in ("R", "AL") for char in re.sub("\u2068.*?\u2069", "", shown))
+
+
+def test_a_name_stays_text_when_plain_mode_removes_a_symbol_from_it():
+    assert not in_words(escape("⚔ # Big")).startswith("#") and "://" not in in_words(escape("https:⚔//a.example"))

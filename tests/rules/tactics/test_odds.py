@@ -33,7 +33,7 @@ def test_the_odds_of_a_trip_follow_the_roll_for_balance_too():
 
 def test_an_action_with_no_roll_never_hits():
     g = Game(["Ash"], ["Bo"])
-    assert forecast(prepare(g.e, g["Ash"], Action("aim"))) == (0, 0, 0)
+    assert forecast(prepare(g.e, g["Ash"], Action("aim")))[:3] == (0, 0, 0)
 
 
 def test_someone_already_down_cannot_be_felled():
@@ -48,4 +48,5 @@ def test_the_forecast_of_every_attack_agrees_with_all_the_dice_whichever_armor_t
     g = Game([sheet("Ash", BLADE.but(combat=combat), grappling=combat)], [sheet("Bo", armor=armor)])
     for attack in attacks(g.e, g["Ash"], g["Bo"]):
         harms = harms_of_a_hit(attack)
-        assert forecast(attack) == (odds(attack).hit, min(harms), max(harms))
+        exact = odds(attack)
+        assert forecast(attack) == (exact.hit, min(harms), max(harms), exact.damage > 0, exact.stun > 0)

@@ -135,13 +135,13 @@ async def test_a_manoeuvre_that_is_named_after_a_weapon_has_a_label_of_its_own(t
     await t.do("GM", "encounter start")
     await t.do("Ash", "done")
     assert len(set(one_taps(t))) == 3
-    await t.click("GM", next(label for label in one_taps(t) if "3 dmg" in label))
+    await t.click("GM", next(label for label in one_taps(t) if "3 harm" in label))
     assert "Ogre uses Blade on Ash" in t.window.content
 
 
 async def test_cover_and_then_a_formation_are_one_tap_each_for_their_player_and_come_back_after_an_undo(t):
     await quiet(t, ["Ash", "Pip"], ["Bo"])
-    for label in ("🛡️ Cover Pip", "🤝 Attack with Pip"):
+    for label in ("🛡️ Cover Pip", "🤝 Attack with Pip ●"):
         before, (button,) = await t.encounter(), (x for x in items(t.last) if x.label == label)
         for who in ("Pip", "GM"):
             assert "not yours" in await t.tap(who, label) and await t.encounter() == before

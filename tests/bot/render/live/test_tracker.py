@@ -40,7 +40,7 @@ async def test_the_largest_fight_with_the_longest_names_fits_every_message(t, le
     await t.do("GM", "map create", width=52, height=52)
     target = (await t.export())["fighters"][1]["name"]
     assert "57, 58, 59" in words(t.tracker)
-    assert sum(map((await t.do("Ash", "status")).text.count, SIDE_SHAPES)) >= 60
+    assert re.search("57, 58, 59.*\n.*111 damage and 222 stun", (await t.do("Ash", "status")).text)
     await t.do("GM", "map off")
     assert "error id" not in await t.more("Ash", "Reactions")
     for label in ("Formation", "Cover"):
@@ -122,3 +122,20 @@ async def test_a_fighter_has_all_its_counters_and_the_key_stays_after_the_first_
     for name in ("Ash", "Bo"):
         await t.do(name, "done")
     assert "Round 2" in words(t.tracker) and "✕ lost to wounds" in words(t.tracker)
+
+
+async def test_folding_keeps_the_turn_order(t):
+    await t.fight(["Ash"], (), wolves=7)
+    await t.do("GM", "gm damage", character="Wolf 3", damage=1)
+    assert re.findall(r"Wolf [\d, ]*\d", t.tracker.embeds[0].description) == ["Wolf 1, 2", "Wolf 3", "Wolf 4, 5, 6, 7"]
+
+
+async def test_undo_and_redo_bring_back_the_last_blow_of_their_moment(t):
+    await t.fight()
+    await t.do("Bo", "reactions", mode="pass")
+    t.load((6, 1))
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("GM", "gm undo")
+    assert "Last blow" not in words(t.tracker)
+    await t.do("GM", "gm redo")
+    assert "Last blow: Ash hit Bo for 2." in words(t.tracker)

@@ -1,7 +1,7 @@
 import re
 
 from tests.support.situations import attacked
-from tests.support.table import HIT, MISS, labels, sheet, words
+from tests.support.table import BLADE, HIT, MISS, labels, sheet, words
 
 
 async def test_an_exchange_is_one_message_from_the_window_to_the_result(t):
@@ -70,3 +70,29 @@ async def test_a_blow_with_several_targets_is_forecast_for_the_one_who_must_deci
     await t.do("GM", "use", manoeuvre="Breath", target="Ash, Pip")
     await t.click("Ash", "Pass")
     assert "Drake uses Breath on Ash and Pip. Against Pip: 42% to hit, 3 damage." in words(t.window)
+
+
+async def test_a_blow_that_stuns_is_not_said_to_do_damage(t):
+    await t.fight(["Ash"], [sheet("Bo", weapons=[BLADE | {"sharpness": "blunt"}])])
+    await t.do("Ash", "grapple", target="Bo", technique="choke")
+    assert "42% to hit, 4 stun" in words(t.window) and labels(t.window)[0].endswith("2 harm")
+
+
+async def test_strike_acts_for_the_one_fighter_whose_chance_it_shows(t):
+    await t.fight(wolves=2)
+    await t.do("Bo", "reactions", mode="pass")
+    await t.do("GM", "reactions", mode="pass", character="Wolf 2")
+    await t.do("Ash", "attack", target="Bo")
+    await t.tap("GM", "Strike → Ash")
+    assert "Wolf 1 interferes" in words(t.last)
+
+
+async def test_cover_names_the_ally_who_is_covered_even_if_only_the_formation_acts(t):
+    await t.fight(["Ash", "Pip", "Quin"], start=False)
+    await t.do("Quin", "cover", ally="Ash")
+    await t.do("Pip", "formation plan", leader="Ash", action="quick", target="Bo")
+    await t.do("GM", "encounter start")
+    await t.click("Ash", "End turn")
+    await t.click("Bo", "Strike")
+    await t.click("Quin", "Strike")
+    assert "Quin covers Ash and strikes first" in words(t.last)

@@ -42,7 +42,7 @@ def test_the_bill_adds_up_to_the_total_however_little_room_it_has(room):
 
 def test_each_price_stands_under_the_weapon_that_it_is_paid_for():
     pike, gun = Weapon("Pike", 6, 1, reach=3), Weapon("Gun", 4, 7, "gun", "sharp", range=40, shots=2, slot="stowed")
-    under_pike, under_gun = "\n".join(bill_lines(Sheet("Ash", weapons=(pike, gun)), 4000)).split("🗡️")[1:]
+    under_pike, under_gun = "\n".join(bill_lines(Sheet("Ash", weapons=(pike, gun)), 4000)).split("⚔️")[1:]
     assert [price for price, _ in priced(under_pike.splitlines())] == [0, 78, 24]
     assert [(price, what.split()[0]) for price, what in priced(under_gun.splitlines())] == [
         (28, "Combat"), (120, "Power"), (25, "Shots"), (2, "Range"), (8, "Two"),
