@@ -64,7 +64,8 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
     special = _best_manoeuvre(e, fighter, enemies) if fighter.sheet.manoeuvres else []
     if first is None:
         return Suggestions(_distinct(chain(special, _getting_ready(e, fighter, enemies))), [])
-    others = (rated.prepared for rated in ranked.get(first.attempt.target.id, ()))
+    target = first.attempt.target
+    others = (x.prepared for x in ranked.get(target.id, ()) if target.id in unknown or not _is_waste(x.prepared, first))
     once_more = [repeated] if repeated and _is_worth_repeating(repeated) else []
     candidates = chain([first], special, once_more, ready, islice(_paid_otherwise(first, others), 1), by_target)
     return Suggestions(_distinct(map(as_before, candidates)), by_target)
@@ -189,6 +190,13 @@ def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Bl
         prepared = allowed(attempt_on(e, fighter, target, action_type, weapon))
         if prepared and not (wades_in(prepared) or is_pointless(prepared)):
             yield _Rated(worth, prepared)
+
+
+def _is_waste(attack: Prepared, first: Prepared) -> bool:
+    """Returns whether the attack costs more than `first` and does no more, as when either would drop the target."""
+    left = first.attempt.target.sheet.health - first.attempt.target.total_damage
+    is_dearer = attack.price.actions > first.price.actions and first.attempt.action_type.contest is not None
+    return is_dearer and expected_harm(attack.attempt, left) <= expected_harm(first.attempt, left)
 
 
 def _paid_otherwise(first: Prepared, attacks: Iterable[Prepared]) -> Iterator[Prepared]:

@@ -1,6 +1,8 @@
 import re
 import unicodedata
 
+from bot.render.plain import in_words
+from bot.render.text import escape
 from tests.support.table import BLADE, sheet
 
 HOSTILE = [

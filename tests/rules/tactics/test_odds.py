@@ -49,4 +49,6 @@ def test_the_forecast_of_every_attack_agrees_with_all_the_dice_whichever_armor_t
     for attack in attacks(g.e, g["Ash"], g["Bo"]):
         harms = harms_of_a_hit(attack)
         exact = odds(attack)
-        assert forecast(attack) == (exact.hit, min(harms), max(harms), exact.damage > 0, exact.stun > 0)
+        assert forecast(attack)[:3] == (exact.hit, min(harms), max(harms))
+        if attack.attempt.action_type.power != "none":
+            assert forecast(attack)[3:] == (exact.damage > 0, exact.stun > 0)

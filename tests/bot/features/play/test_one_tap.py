@@ -172,3 +172,8 @@ async def test_cover_and_formation_are_refused_once_the_ally_is_down_or_gone(t):
         before = await t.encounter()
         for custom_id in old:
             assert (await t.press("Ash", custom_id)).private and await t.encounter() == before
+
+
+async def test_if_the_cheap_attack_drops_the_target_a_dearer_one_is_offered_only_for_a_better_chance(t):
+    await t.fight(["Ash"], [sheet("Bo", health=2)])
+    assert one_taps(t) == ["⚔️ Blade downs Bo ● 42%", "⚔️ Strategic Blade downs Bo ●● 58%"]

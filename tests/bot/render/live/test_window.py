@@ -81,7 +81,7 @@ async def test_a_blow_that_stuns_is_not_said_to_do_damage(t):
 async def test_strike_acts_for_the_one_fighter_whose_chance_it_shows(t):
     await t.fight(wolves=2)
     await t.do("Bo", "reactions", mode="pass")
-    await t.do("GM", "reactions", mode="pass", character="Wolf 2")
+    await t.do("GM", "reactions", mode="ask", character="Wolf 1")
     await t.do("Ash", "attack", target="Bo")
     await t.tap("GM", "Strike → Ash")
     assert "Wolf 1 interferes" in words(t.last)
