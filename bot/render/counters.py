@@ -116,7 +116,7 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
     yield from (word for word, holds in flags.items() if holds)
     if fighter.hold:
         yield f"{HOLD_WORDS[fighter.hold.position]} {names([fighter.hold.partner])}"
-    if fighter.covering is not None:
+    if fighter.covering is not None and (encounter[fighter.covering].in_fight or not briefly):
         yield f"covers {names([fighter.covering])}"
     if not briefly and (guards := [other.id for other in encounter if other.covering == fighter.id]):
         yield f"covered by {names(guards)}"

@@ -58,7 +58,11 @@ def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:
         costs.append(f", cost {prepared.price.actions}")
     if view.plain and result:
         links.append(joint)
-    for link, cost, end, whom, name in product(links, costs, (damage, ""), (target.name, short), names):
+    # Without its damage, a two-action blow needs a word to tell it from the quick one.
+    is_heavy = prepared.attempt.action_type.key in ("powerful", "outreaching") and prepared.price.actions > 1
+    bare = [f"Heavy {names[-1]}", "Big blow", names[-1]] if is_heavy else names
+    ways = [*product([damage] * bool(damage), (target.name, short), names), *product([""], (target.name, short), bare)]
+    for link, cost, (end, whom, name) in product(links, costs, ways):
         text = f"{mark} {name} {link} {whom}{more}{cost}{chance}{end}".strip()
         if length(text) <= LONGEST_LABEL:
             return text
@@ -106,6 +110,6 @@ def _cost(view: View, due: Price) -> str:
 def key_to_buttons(rows: tuple[Row, ...]) -> str:
     """Returns a line that explains the signs on these buttons, or "" if they have none."""
     labels = " ".join(button.label for row in rows if isinstance(row, tuple) for button in row)
-    meanings = {"●": "● cost", "%": "% to hit", " slows ": "slows: takes an action"}
+    meanings = {"●": "● cost", "%": "% to hit", " slows ": "slows: they lose an action"}
     used = [meaning.replace(" ", "\u00a0") for sign, meaning in meanings.items() if sign in labels]
     return f"Buttons: {', '.join(used)}" if used else ""

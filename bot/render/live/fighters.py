@@ -139,7 +139,7 @@ def _packed(view: View, first: str, details: tuple[str, ...]) -> str:
         return ", ".join((first, *details))
     lines = [first]
     for detail in details:
-        joined = f"{lines[-1]}{' ' if lines[-1] is first else ' · '}{detail}"
+        joined = f"{lines[-1]} · {detail}"
         if _width(joined) + _INDENT * (len(lines) > 1) <= _PHONE_WIDTH:
             lines[-1] = joined
         else:

@@ -55,7 +55,7 @@ def window(view: View) -> Message | None:
         last_blow(view),
         *_truncated(_actions(view, awaited[0].id if len(awaited) == 1 else None)),
         *_deadline_lines(view),
-        "-# An action spent now is gone on your turn." if only and only.unused else "",
+        "-# Striking uses an action from your turn." if only and only.unused else "",
         *(stakes_question(view, deed) if deed else ()),
     ]
     rows = (stakes_buttons(view, deed) if deed and not awaited else _answer_buttons(view, answer, awaited, deed),)

@@ -88,7 +88,7 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.Started():
             dice = dict(entry.dice)
             order = [escape(view.name(id)) + (f" (🎲{dice[id]})" if id in dice else "") for id in entry.order]
-            yield f"The fight begins. Longest reach goes first: {listing(order, 15)}."
+            yield f"The fight begins. Turn order, longest reach first: {listing(order, 15)}."
         case ev.TurnEnded():
             yield turns_ended(view, [entry])
         case ev.TurnBegan() if entry.formation:

@@ -47,7 +47,7 @@ CHANGES: dict[ev.Change, str] = {
     "brought-together": "The hold brings {who}{to}, beside {other}.",
     "hold-resumed": "{who} and {other} are still in their hold.",
     "hold-broken": "{who} and {other} are too far apart for a hold.",
-    "may-let-go": "{who} may slip free of {other} at no cost, before play goes on: press **Slip free**.",
+    "may-let-go": "{who} gets a chance to slip free of {other}.",
     "push-blocked": "{who} is pushed against {text}, and stays where it is.",
     "already-down": "{who} is already on the ground, so there is no fall.",
 }
@@ -68,8 +68,11 @@ CALLS_WITH_NO_GM = {
 }
 TURN_ENDS = {
     "done": ("{who} ends the turn.", "{who} end their turns."),
-    "spent": ("Turn over for {who}: out of actions.", "Turns over for {who}: out of actions."),
-    "incapacitated": ("Turn over for {who}: down.", "Turns over for {who}: down."),
+    "spent": (
+        "{who} had no actions left, so the turn ends and they refill.",
+        "{who} had no actions left, so their turns end and they refill.",
+    ),
+    "incapacitated": ("{who} is down, so the turn ends.", "{who} are down, so their turns end."),
     "skipped": ("The GM ends {who}'s turn.", "The GM ends the turns of {who}."),
 }
 """Why a turn ended: the sentence for one fighter, and for several."""

@@ -232,12 +232,18 @@ class _Exchange:
         """
         declared = None if fighter in self._introduced else self._declared.get(fighter)
         is_first = not self._landed
+        # The start of a long story can be off the screen, so the line itself says why the action comes so late.
+        was_delayed = self._step(fighter) == "act" and all(self._step(id) != "act" for id in self._landed)
+        lead = "" if is_first else "After the interference, " if was_delayed else "Then "
         self._introduced.add(fighter)
         self._landed.add(fighter)
         if declared is None:
-            return None, f"{'' if is_first else 'Then '}{self._name(fighter)}", ""
+            return None, f"{lead}{self._name(fighter)}", ""
         beats_the_act = declared.step != "act" and not self._view.encounter.in_order
         return declared, _role(self._view, declared), " first" * (is_first and beats_the_act)
+
+    def _step(self, fighter: int) -> str | None:
+        return declared.step if (declared := self._declared.get(fighter)) else None
 
     def _blow(self, rolled: ev.Rolled) -> str:
         assert rolled.deed is not None
@@ -245,7 +251,7 @@ class _Exchange:
         verbs = ("misses", "hits") if family in ("attack", "manoeuvre") else ("fails", "succeeds")
         (declared, subject, first), verb = self._begin(rolled.fighter), verbs[rolled.success]
         if declared is None and family == "attack":
-            return f"{subject} {verb} {target}"
+            return f"{subject}{', interfering,' * (self._step(rolled.fighter) == 'interfere')} {verb} {target}"
         if declared is None:
             name = self._action_name(rolled.fighter, rolled.deed)
             return f"{subject}'s {name} {verb} {target}" if family == "manoeuvre" else f"{subject}'s {name} {verb}"
