@@ -68,7 +68,7 @@ WORDINGS = {
     "target-left": Wording(Illegal, "exchange", "its target has left", "Choose another."),
     "target-down": Wording(Illegal, "exchange", "{target} is already down", "Choose another target."),
     "no-leaders-target": Wording(Illegal, "formation", "the leader has no target", "Name a target in the plan."),
-    "fell-short": Wording(Illegal, "map", "it falls short of {target}", "Close in again."),
+    "fell-short": Wording(Illegal, "map", "{target} is out of reach by then", "Close in again."),
     # Costs
     "powerful-and-second": Wording(
         Illegal, "costs",

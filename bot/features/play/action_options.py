@@ -54,7 +54,7 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
         amount = harm_of(known) if known else f"power {power + charge_bonus(distance)}"
         details.append(amount + " with the charge" * bool(charge_bonus(distance)))
     if known and (result := result_of(target, known)):
-        details.append("drops them" if result == "downs" else "takes an action")
+        details.append("drops them" if result == "downs" else "they lose an action")
     if manoeuvre := prepared.attempt.manoeuvre:
         details += about_manoeuvre(view, prepared, manoeuvre)
     elif action_type.family == "move" and not view.encounter.grid and not prepared.attempt.actor.hold:

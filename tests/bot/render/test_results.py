@@ -21,8 +21,8 @@ async def test_a_result_tells_each_blow_as_it_lands_then_who_is_up_and_then_the_
     assert lines[:5] == [
         "Ash attacks Bo. Bo interferes.",
         "Pip covers Ash and hits Bo first: 2 damage (🎲9 v 4).",
-        "Then Bo hits Ash: 2 damage (🎲9 v 4).",
-        "Then Ash misses Bo (🎲4 v 9).",
+        "Then Bo, interfering, hits Ash: 2 damage (🎲9 v 4).",
+        "After the interference, Ash misses Bo (🎲4 v 9).",
         f"<@{t['Ash'].id}>, your turn: 2 actions.",
     ]
     assert all(x in words(t.last) for x in ("Ash ❤️10/12 ●●○", "Pip ❤️12/12 ●●○", "Bo ❤️10/12 ●●○"))

@@ -170,7 +170,7 @@ def test_half_a_metre_left_over_does_not_buy_another_square():
     g = lane(".", bo="D1", stride=1.5)
     g.act("Ash", "quick", "Bo")
     g.act("Bo", "move", square="E1")
-    assert (g.square("Ash"), g.lost) == ("B1", {"Ash": "it falls short of Bo"})
+    assert (g.square("Ash"), g.lost) == ("B1", {"Ash": "Bo is out of reach by then"})
 
 
 def test_the_second_weapon_does_not_follow_a_target_that_steps_away():

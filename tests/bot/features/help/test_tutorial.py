@@ -8,7 +8,7 @@ async def test_the_guided_fight_teaches_by_playing_to_a_win(t):
         told.append((await t.click("Ash", lesson.button)).text)
     story = "\n".join(told)
     for moment in (
-        "Ash: out of actions",
+        "Ash had no actions left",
         "Ash interferes",
         "Ash covers Pip and hits Bandit first",
         "Ash, in formation",
