@@ -201,7 +201,7 @@ def test_a_longer_weapon_steps_back_so_that_the_attack_falls_short():
     g = Game(["Ash"], [sheet("Bo", PIKE)], rows=OPEN, Ash="A3", Bo="E3")
     declare(g, "Ash", "powerful", "Bo")
     g.do(c.Declare(2, hard.answer(g.e, g["Bo"]).attempt.action), HIT)
-    assert "short" in next(event.reason for event in g.events if event.kind == "lost")
+    assert "out of reach" in next(event.reason for event in g.events if event.kind == "lost")
 
 
 @pytest.mark.parametrize("arena", [None, "Ruins"])

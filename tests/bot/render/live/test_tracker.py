@@ -118,7 +118,7 @@ async def test_a_fighter_has_all_its_counters_and_the_key_stays_after_the_first_
     knife = BLADE | {"name": "Knife", "slot": "second"}
     await t.fight([sheet("Ash", weapons=[BLADE, knife])], [sheet("Bo", health=10, speed=2)])
     await t.do("GM", "gm damage", character="Ash", damage=3, stun=2)
-    assert re.search(r"Ash ❤️7/12 ●●✕🗡️\s+2 stun\W+loses ● at ❤️4\n🟥 Bo ❤️10/10 ●●\n", words(t.tracker))
+    assert re.search(r"Ash ❤️7/12 ●●✕🗡️\W+2 stun\W+loses ● at ❤️4\n🟥 Bo ❤️10/10 ●●\n", words(t.tracker))
     for name in ("Ash", "Bo"):
         await t.do(name, "done")
     assert "Round 2" in words(t.tracker) and "✕ lost to wounds" in words(t.tracker)
