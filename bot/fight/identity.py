@@ -9,6 +9,7 @@ from string import ascii_lowercase, digits
 from anyascii import anyascii
 
 from bot import names
+from bot.fight.mode import DUEL
 from bot.fight.state import FOES, PARTY, Fight
 
 COLOURS = 6
@@ -26,12 +27,17 @@ def with_labels_and_colours(fight: Fight) -> Fight:
 
 
 def _new_colour(fight: Fight, side: str) -> int:
-    """Picks a colour from a hash of the side's name, avoiding colours in use. Party and Foes have fixed colours."""
+    """Picks a colour from a hash of the side's name, avoiding colours in use. Party and Foes have fixed colours.
+
+    The two sides of a duel get those same two, which are the easiest to tell apart.
+    """
     if side in _FIXED_COLOURS:
         return _FIXED_COLOURS[side]
     encounter, first, spare = fight.encounter, len(_FIXED_COLOURS), COLOURS - len(_FIXED_COLOURS)
     sides = {fighter.side for fighter in (*encounter, *encounter.absent.values())}
     taken = [fight.colours.get(other) for other in sides]
+    if fight.mode is DUEL and (free := [colour for colour in range(first) if colour not in taken]):
+        return free[0]
     start = zlib.crc32(names.key(side).encode())
     preferred = [*(first + (start + n) % spare for n in range(spare)), *range(first)]
     # An empty side may get fighters again, so its colour is the last spare one to be reused.

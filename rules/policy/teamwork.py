@@ -8,7 +8,7 @@ from rules.model.sheet import half
 from rules.model.state import Action, Encounter, Fighter
 from rules.policy import hard, holds
 from rules.policy.outlook import Outlook
-from rules.policy.suggestions import enemies_of
+from rules.policy.suggestions import against, enemies_of
 from rules.tactics.auto_actions import strike_at
 
 _MOST_IN_FORMATION = 3
@@ -38,7 +38,15 @@ def worth_offering(e: Encounter, fighter: Fighter, unknown: Container[int] = ())
     a_round = sum(_most_harm_in_a_round(each) for each in (fighter, *allies))
     weak = [x for x in enemies_of(e, fighter) if x.id in unknown or x.sheet.health - x.total_damage <= a_round]
     plan = attack_with(e, fighter, allies[0].id, weak)
-    return Cover(fighter.id, allies[0].id) if plan and needs_a_ward else plan
+    if plan and needs_a_ward:
+        return Cover(fighter.id, allies[0].id)
+    # A leader who has to begin with a move has no target, and the planned attack would be skipped.
+    return plan if plan and _can_attack(e, refill(allies[0]), weak[:_ENEMIES_TRIED]) else None
+
+
+def _can_attack(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> bool:
+    found = (against(e, fighter, enemy) for enemy in enemies)
+    return any(prepared and prepared.attempt.action_type.contest for prepared in found)
 
 
 def attack_with(e: Encounter, fighter: Fighter, leader: int, enemies: list[Fighter]) -> PlanAction | None:

@@ -225,4 +225,4 @@ def _armor_and_skill_options(sheet: Sheet) -> Iterator[Option]:
 
 def name_form(name: str, control: BuildNameForm) -> Form:
     """Asks for the character's name."""
-    return Form("Its name", control, (FormField("name", "Name", name, required=True, longest=MAX_NAME),))
+    return Form("Name your character", control, (FormField("name", "Name", name, required=True, longest=MAX_NAME),))

@@ -142,7 +142,7 @@ class ReactionsButton(Control, verb="modes"):
 class CoverChoice(Control, verb="cover"):
     """A pick in the cover menu."""
 
-    select: Literal["who", "ally"]
+    select: Literal["who", "ally", "done"]
     who: Who
     value: str = ""
     """The fighter or group to switch the menu to, the ally's id (0 for nobody), or a `page_value`."""

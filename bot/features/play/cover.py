@@ -22,7 +22,7 @@ from bot.features.play.menu_parts import (
 from bot.fight.visible import View
 from bot.fight.who import Who, fighter_id
 from bot.render import counters
-from bot.render.message import Message, Option
+from bot.render.message import Button, Message, Option
 from bot.render.scope import this_fight
 from bot.render.text import bold, escape
 from rules.commands import Cover
@@ -60,6 +60,9 @@ async def choose(request: Request, choice: CoverChoice) -> Reply:
         return await open_menu(request, choice.who, page)
     if choice.select == "who":
         return await open_menu(request, read_who(choice.value))
+    if choice.select == "done":
+        menu = (await open_menu(request, choice.who)).private
+        return privately(menu.content if menu else "")
     async with take_step(request) as step:
         await step.compute(set_cover, step, int(choice.value) or None, choice.who)
     if len(step.mine()) > 1:
@@ -83,6 +86,7 @@ def _menu(context: FightContext, who: Who | None, page: PageOf | None = None) ->
     rows = [
         *fighter_select(CoverChoice("who", who, **here), choices, who, page),
         *paged_select("Cover…", CoverChoice("ally", who, **here), options, page),
+        (Button("Done", CoverChoice("done", who, "0", **here), "success"),),
     ]
     return Reply(Message(f"{name_among(choices, who)} {_covers(view, covering)}. {hint}", rows=tuple(rows)))
 

@@ -67,6 +67,9 @@ def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:
         if length(text) <= LONGEST_LABEL:
             return text
     terms = more + costs[-1] + chance
+    # Whom it drops matters more than with what.
+    if mark and result and length(text := f"{mark} {result.capitalize()} {short}{terms}") <= LONGEST_LABEL:
+        return text
     room = LONGEST_LABEL - length(f"{mark}  {links[-1]} {terms}")
     name = clip(names[-1], max(min(_SHORTEST_NAME, room - _SHORTEST_TARGET), room - length(short)))
     return fitted(f"{mark} {name} {links[-1]} ".lstrip(), short, terms)

@@ -91,11 +91,16 @@ def announced(view: View, alike: Sequence[ev.Declared]) -> str:
     """States a group from `same_attacks`, as in "Bo interferes and attacks Ash", with no full stop."""
     first = alike[0]
     if len(alike) == 1:
-        joint = "" if first.step == "act" else " and"
-        return f"{_role(view, first)}{joint} {_doing(view, first, with_weapon=False)}"
+        return _joined(_role(view, first), first, _doing(view, first, with_weapon=False))
     who, target = _names(view, (x.fighter for x in alike)), escape(view.name(first.target))
     verbs = {"act": "attack {} in formation", "interfere": "interfere and attack {}", "cover": "cover and attack {}"}
     return f"{who} {verbs[first.step].format(target)}"
+
+
+def _joined(role: str, declared: ev.Declared, deed: str) -> str:
+    """Returns "Ash evades", "Bo interferes and evades" or "Bo interferes, moves to C4 and evades"."""
+    joint = "" if declared.step == "act" else "," if deed.startswith("moves") and " and " in deed else " and"
+    return f"{role}{joint} {deed}"
 
 
 def _names(view: View, ids: Iterable[int]) -> str:
@@ -120,6 +125,8 @@ def _doing(view: View, declared: ev.Declared, *, with_weapon: bool = True) -> st
     match action_type.family:
         case "attack" if action_type.parts_with_weapon:
             return f"throws {weapon} at {targets}{how}"
+        case "attack" if declared.square and declared.step == "act" and not view.plain:
+            return f"attacks {targets} from {square_name(declared.square)}{how}"
         case "attack":
             return f"attacks {targets}{f' with {weapon}' if with_weapon and weapon != 'Unarmed' else ''}{how}"
         case "manoeuvre":
@@ -267,8 +274,8 @@ class _Exchange:
 
     def _carry_out(self, fighter: int, done: str) -> None:
         declared, subject, _ = self._begin(fighter)
-        joint = " and" if declared and declared.step != "act" else ""
-        self.lines.append(f"{subject}{joint} {_moves_and(declared) if declared else ''}{done}.")
+        told = _joined(subject, declared, _moves_and(declared) + done) if declared else f"{subject} {done}"
+        self.lines.append(f"{told}.")
 
     def _lose(self, lost: ev.Lost) -> None:
         self._after_a_blow, who = False, self._name(lost.fighter)

@@ -75,10 +75,10 @@ async def test_cover_and_a_plan_are_explained_with_the_buttons_that_offer_them(t
     await t.fight(["Ash", "Pip"])
     assert "🛡️ Cover Pip" in labels(t.last) and tip(t) == "cover"
     await t.tap("Ash", "🛡️")
-    assert "🤝 Attack with Pip" in labels(t.last) and tip(t) == "plan"
+    assert "🤝 Attack with Pip ●" in labels(t.last) and tip(t) == "plan"
     await t.do("Bo", "reactions", mode="pass")
     await t.do("Ash", "attack", target="Bo")
-    assert "🤝 Attack with Pip" in labels(t.last) and tip(t) is None
+    assert "🤝 Attack with Pip ●" in labels(t.last) and tip(t) is None
 
 
 async def test_cover_and_a_plan_are_explained_to_whoever_sees_an_ally_use_them(t):
