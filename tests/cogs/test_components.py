@@ -39,6 +39,8 @@ async def test_whatever_is_pressed_in_whatever_order_is_answered_and_the_channel
             await t.do(who, "roll")
         elif luck < 0.12:
             assert "error id" not in await t.do("GM", chance.choice(("gm undo", "gm redo", "gm skip", "gm resolve")))
+            if await t.phase() == "setup":
+                await t.do("GM", "encounter start")
         else:
             message = chance.choice([shown for shown in t.history(who) if shown.components][-2:])
             item = chance.choice([item for item in items(message) if getattr(item, "label", "") not in NOT_THESE])

@@ -170,7 +170,7 @@ def _about_the_part(sheet: Sheet, part: Part) -> Iterator[str]:
 
 def _price_change(old: Sheet, new: Sheet) -> str:
     change = points(new) - points(old)
-    return f"{'+' if change > 0 else '−'}{plural(abs(change), 'point')}" if change else "free"
+    return f"{'costs' if change > 0 else 'saves'} {plural(abs(change), 'point')}" if change else "free"
 
 
 def _detail(sheet: Sheet, part: Part) -> str:

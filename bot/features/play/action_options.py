@@ -53,6 +53,8 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
         distance = action.charge or charge_distance(prepared.route, target) if prepared.attempt.may_charge else 0
         amount = harm_of(known) if known else f"power {power + charge_bonus(distance)}"
         details.append(amount + " with the charge" * bool(charge_bonus(distance)))
+    if prepared.route:
+        details.append(f"from {square_name(prepared.route.path[-1])}")
     if known and (result := result_of(target, known)):
         details.append("drops them" if result == "downs" else "they lose an action")
     if manoeuvre := prepared.attempt.manoeuvre:
@@ -61,8 +63,6 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
         details.append(allowance(prepared.allowance))
     else:
         details.append(_PURPOSES.get(action_type.key) or action_type.summary.split(";")[0])
-    if prepared.route:
-        details.append(f"from {square_name(prepared.route.path[-1])}")
     return Option(name_of(prepared), action_value(action), " · ".join(details))
 
 

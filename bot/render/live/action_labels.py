@@ -114,5 +114,5 @@ def key_to_buttons(rows: tuple[Row, ...]) -> str:
     """Returns a line that explains the signs on these buttons, or "" if they have none."""
     labels = " ".join(button.label for row in rows if isinstance(row, tuple) for button in row)
     meanings = {"●": "● cost", "%": "% to hit", " slows ": "slows: they lose an action"}
-    used = [meaning.replace(" ", "\u00a0") for sign, meaning in meanings.items() if sign in labels]
+    used = [meaning.replace(" ", "\u00a0") for sign, meaning in meanings.items() if sign in labels.lower()]
     return f"Buttons: {', '.join(used)}" if used else ""

@@ -150,9 +150,9 @@ async def test_each_choice_says_what_it_does_and_costs_what_it_says(t):
     await campaign(t, budget=300)
     await t.do("Ash", "character build")
     blank = await t.choose("Ash", "Start from", "From nothing")
-    assert "<Speed 1: 1 action a round. Raise to 2: +2 points>" in blank
-    assert "<Helmet (+18 points): Armor: a hit takes 2 less health, on 1 of your 6 defence rolls>" in blank
-    sabre = re.search(r"<Sabre \(\+(\d+) points\): \+5 to hit; a quick hit takes 2 health", blank.text)
+    assert "<Speed 1: 1 action a round. Raise to 2: costs 2 points>" in blank
+    assert "<Helmet (costs 18 points): Armor: a hit takes 2 less health, on 1 of your 6 defence rolls>" in blank
+    sabre = re.search(r"<Sabre \(costs (\d+) points\): \+5 to hit; a quick hit takes 2 health", blank.text)
     assert points_in(await t.choose("Ash", "Add a weapon", "Sabre")) == points_in(blank) + int(sabre[1])
     options = [option for select in selects(blank.messages[0]) for option in select.options]
     assert not [option for option in options if option.description.endswith("…")]

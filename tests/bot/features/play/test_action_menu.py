@@ -95,7 +95,7 @@ async def test_the_free_move_comes_before_any_action_and_can_be_taken_back(t):
 
 async def test_a_fliers_squares_are_two_picks_away_with_a_way_back_and_its_charge_is_in_the_damage(t):
     await on_a_map(t, sheet("Ash", flying=9), size=24, Ash="L12", Bo="V12")
-    assert re.search("5 .*damage.* with the charge .* from T12", (await t.tap("Ash", "More…")).text)
+    assert re.search("5 .*damage.* with the charge · from T12", (await t.tap("Ash", "More…")).text)
     first = await t.click("Ash", "Move…")
     assert first.text.count("<Squares ") > 8 and "<Toward Bo: 1 action" in first
     assert "<C12: " in await t.choose("Ash", "Only move", "Squares C12")

@@ -49,9 +49,9 @@ def test_the_cost_chance_and_harm_on_a_button_are_those_of_the_action_that_it_de
             assert re.search(r"\d+%", label)[0] == percent(odds(prepared).hit), label
             target, after = prepared.attempt.target, harms_of_a_hit(prepared)
             least, most = min(after), max(after)
-            assert (" downs " in label) == (not after[least].awake), label
-            assert (" slows " in label) == (after[least].awake and after[least].penalty > target.penalty), label
-            if damage := re.search(r"(\d+)(?:-(\d+))? dmg", label):
+            assert (" downs " in label.lower()) == (not after[least].awake), label
+            assert (" slows " in label.lower()) == (after[least].awake and after[least].penalty > target.penalty), label
+            if damage := re.search(r"(\d+)(?:-(\d+))? (dmg|stun|harm)", label):
                 assert (int(damage[1]), int(damage[2] or damage[1])) == (least, most), label
             seen.update(re.findall(r"^Strike|downs|slows|free|\d-|\+", re.sub(r"\d", "0", label)))
             seen[prepared.attempt.action_type.contest] += 1
