@@ -65,7 +65,8 @@ def _in_sight(fight: Fight) -> Iterator[Topic]:
     if any(fighter.covering is not None for fighter in encounter):
         yield "cover"
     in_the_open = [f for f in encounter if f.in_fight and not fight.seats[f.id].hidden]
-    if any(fighter.plans or fighter.id in encounter.formation for fighter in in_the_open):
+    # The bot's own plans are met when they are carried out. Before that they are no concern of a newcomer's.
+    if any(f.id in encounter.formation or (f.plans and not fight.autoplays(f.id)) for f in in_the_open):
         yield "plan"
     if any(fighter.stun for fighter in in_the_open):
         yield "stun"
