@@ -15,7 +15,7 @@ _ALWAYS_LISTED = ("health", "speed", "stride", "agility", "grappling", "power")
 _CHARGE = Fact("Charging", "long moves hit harder")
 _TWO_WEAPONS = Fact("Two weapons", "an extra attack")
 _SHORTER = {
-    "health": "how much harm you can take",
+    "health": "harm you can take",
     "agility": "dodging missiles",
     "grappling": "holds and throws",
     "power": "unarmed hits",
