@@ -72,7 +72,7 @@ def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None
 def live_form(view: View, post: Post, *, calls: bool) -> Message:
     """Returns the post with the tracker and the turn's controls. `calls` is as for `with_the_turn`."""
     message = replace(post.message, pings=post.by_post_call)
-    return with_the_turn(view, message, with_last_blow=not post.tells_a_blow, calls=calls)
+    return with_the_turn(view, message, tells_a_blow=post.tells_a_blow, calls=calls)
 
 
 def turn_step(fight: Fight) -> int:

@@ -4,16 +4,31 @@ from bot import durations
 from bot.fight.automatic.advance import REMIND_AFTER
 from bot.fight.state import Fight
 from bot.fight.visible import View
+from bot.render.live import tips
 from bot.render.live.turn_controls import has_a_next_scene
 from bot.render.text import bold, escape, last_word, mention, plural, shorten
 from rules import Fighter
 from rules.actions import ACTION_TYPES
 from rules.combat.counters import price
 
+_ROOM_BESIDE_A_MAP = 120
+"""About how many characters a phone shows above a crowded tracker with a map, besides whose move it is."""
+
 
 def called_up(fight: Fight) -> tuple[int, ...]:
     """Returns whom to notify of the turn: its player, unless their own move began it and they need no reminder."""
     return (fight.decider,) if fight.decider and (fight.call_up or fight.reminded) else ()
+
+
+def with_last_blow(view: View, told: str, *, tells_it: bool) -> str:
+    """Returns `told`, a story or a window's declared actions, with the "Last blow" line unless it `tells_it` itself.
+
+    That line goes first. But a map leaves room for only the end of a long text, and then the line goes last.
+    """
+    since_the_blow = told[told.rfind("\n", 0, max(0, told.rfind("🎲"))) + 1 :] if tells_it else told
+    if view.encounter.grid and not view.plain and len(since_the_blow + tips.line(view)) > _ROOM_BESIDE_A_MAP:
+        return f"{told}\n{last_blow(view)}".strip()
+    return told if tells_it else f"{last_blow(view)}\n{told}".strip()
 
 
 def last_blow(view: View) -> str:

@@ -10,7 +10,7 @@ from bot.render.live import tips
 from bot.render.live.action_labels import key_to_buttons
 from bot.render.live.fighters import fighter_list
 from bot.render.live.lobby import challenge, how_to_enter, lobby_rows
-from bot.render.live.prompts import called_up, last_blow, time_to_act, whose_move
+from bot.render.live.prompts import called_up, time_to_act, whose_move, with_last_blow
 from bot.render.live.turn_controls import turn_rows
 from bot.render.maps.plan import map_file_name
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, TITLE_LIMIT, Card, Message, Row
@@ -25,12 +25,12 @@ _STOP_REASONS = {"undo": "after an undo", "stand-off": "at a stand-off", "endles
 def tracker(view: View) -> Message:
     """Returns the tracker as a message of its own, with the turn's controls, or else the lobby."""
     if view.encounter.phase != "setup":
-        return with_the_turn(view, Message(), with_last_blow=True, calls=True)
+        return with_the_turn(view, Message(), tells_a_blow=False, calls=True)
     has_gm, rows = view.fight.mode.has_gm, lobby_rows(view)
     return with_tracker(view, Message(rows=rows) if has_gm else challenge(view, rows))
 
 
-def with_the_turn(view: View, story: Message, *, with_last_blow: bool, calls: bool) -> Message:
+def with_the_turn(view: View, story: Message, *, tells_a_blow: bool, calls: bool) -> Message:
     """Adds whose turn it is, the tracker and the turn's controls to a message that says what has just happened.
 
     If `calls` is true, the message notifies the player whose turn has begun, or who is being reminded.
@@ -38,7 +38,7 @@ def with_the_turn(view: View, story: Message, *, with_last_blow: bool, calls: bo
     own_buttons = [button for row in story.rows if isinstance(row, tuple) for button in row]
     # The tracker's title gives the round.
     told = story.content.removesuffix(f"\n**Round {view.encounter.round}**")
-    lines = [last_blow(view) if with_last_blow else "", told, whose_move(view), time_to_act(view)]
+    lines = [with_last_blow(view, told, tells_it=tells_a_blow), whose_move(view), time_to_act(view)]
     pings = story.pings or (called_up(view.fight) if calls else ())
     return with_tracker(view, Message("\n".join(filter(None, lines)), rows=turn_rows(view, *own_buttons), pings=pings))
 

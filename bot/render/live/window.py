@@ -15,7 +15,7 @@ from bot.fight.automatic.advance import REMIND_AFTER
 from bot.fight.state import WAITING_FOR_STAKES, Fight
 from bot.fight.visible import View
 from bot.render.live.action_labels import harm_of, label, result_of
-from bot.render.live.prompts import last_blow
+from bot.render.live.prompts import with_last_blow
 from bot.render.live.stakes import stakes_buttons, stakes_question
 from bot.render.live.tracker import with_tracker
 from bot.render.live.turn_controls import resume_button
@@ -50,10 +50,10 @@ def window(view: View) -> Message | None:
     answer = strike(view.encounter, only, wade_in=view.encounter.grid is None) if only else None
     deed = next(iter(awaiting_stakes(view.encounter)), None) if fight.mode.has_gm else None
     pings = mentioned_by_window(fight)
+    actions = _truncated(_actions(view, awaited[0].id if len(awaited) == 1 else None))
     lines = [
         ("⏰ A reminder for " if pings and fight.reminded else "") + " ".join(map(mention, pings)),
-        last_blow(view),
-        *_truncated(_actions(view, awaited[0].id if len(awaited) == 1 else None)),
+        with_last_blow(view, "\n".join(actions), tells_it=False),
         *_deadline_lines(view),
         "-# Striking uses an action from your turn." if only and only.unused else "",
         *(stakes_question(view, deed) if deed else ()),

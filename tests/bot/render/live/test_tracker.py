@@ -139,3 +139,16 @@ async def test_undo_and_redo_bring_back_the_last_blow_of_their_moment(t):
     assert "Last blow" not in words(t.tracker)
     await t.do("GM", "gm redo")
     assert "Last blow: Ash hit Bo for 2." in words(t.tracker)
+
+
+async def test_beside_a_map_a_long_story_ends_by_repeating_its_last_blow(t):
+    await t.fight([sheet("Ash", speed=1, health=2)], ["Bo", "Cy"])
+    await t.do("GM", "map create", width=6, height=4)
+    for name, square in (("Ash", "B2"), ("Bo", "C2"), ("Cy", "C3")):
+        await t.do("GM", "map place", character=name, square=square)
+    await t.do("GM", "gm set", character="Bo", actions=1)
+    await t.do("Ash", "attack", target="Bo")
+    await t.click("Cy", "Pass")
+    t.load((6, 1))
+    await t.click("Bo", "Strike")
+    assert re.search(r"(?s)Ash is down.*Last blow: Bo hit Ash for 2", t.last.content)
