@@ -146,7 +146,7 @@ async def test_beside_a_map_a_long_story_ends_by_repeating_its_last_blow(t):
     await t.do("GM", "map create", width=6, height=4)
     for name, square in (("Ash", "B2"), ("Bo", "C2"), ("Cy", "C3")):
         await t.do("GM", "map place", character=name, square=square)
-    await t.do("GM", "gm set", character="Bo", actions=1)
+    await t.do("GM", "gm set", character="Bo", unused_actions=1)
     await t.do("Ash", "attack", target="Bo")
     await t.click("Cy", "Pass")
     t.load((6, 1))
