@@ -74,7 +74,8 @@ def _with_what(view: View, fighter: Fighter) -> str:
     if not (second and due and due.second_counter):
         return f": {plural(fighter.unused, 'action')}"
     name = last_word(second.name, (weapon.name for weapon in fighter.sheet.at_hand))
-    free = f"a free {escape(shorten(name, 20))} attack"
+    what = "load" if second.kind == "gun" and not second.loaded else "attack"
+    free = f"a free {escape(shorten(name, 20))} {what}"
     return f": {plural(fighter.unused, 'action')}, and {free}" if fighter.unused else f": no actions, but {free}"
 
 

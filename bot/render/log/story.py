@@ -258,7 +258,9 @@ class _Exchange:
         verbs = ("misses", "hits") if family in ("attack", "manoeuvre") else ("fails", "succeeds")
         (declared, subject, first), verb = self._begin(rolled.fighter), verbs[rolled.success]
         if declared is None and family == "attack":
-            return f"{subject}{', interfering,' * (self._step(rolled.fighter) == 'interfere')} {verb} {target}"
+            stated = self._declared.get(rolled.fighter)
+            role = ", in formation," if stated and stated.in_formation else ""
+            return f"{subject}{', interfering,' if self._step(rolled.fighter) == 'interfere' else role} {verb} {target}"
         if declared is None:
             name = self._action_name(rolled.fighter, rolled.deed)
             return f"{subject}'s {name} {verb} {target}" if family == "manoeuvre" else f"{subject}'s {name} {verb}"

@@ -152,3 +152,13 @@ async def test_beside_a_map_a_long_story_ends_by_repeating_its_last_blow(t):
     t.load((6, 1))
     await t.click("Bo", "Strike")
     assert re.search(r"(?s)Ash is down.*Last blow: Bo hit Ash for 2", t.last.content)
+
+
+async def test_an_empty_second_weapon_promises_no_attack(t):
+    pistol = {"name": "Pistol", "kind": "gun", "range": 20, "shots": 1, "slot": "second"}
+    await t.fight([sheet("Ash", weapons=[BLADE, pistol])])
+    await t.do("Bo", "reactions", mode="pass")
+    await t.do("Ash", "attack", target="Bo", weapon="Pistol")
+    await t.do("Ash", "done")
+    await t.do("Bo", "done")
+    assert "3 actions, and a free Pistol load" in words(t.last)
