@@ -43,18 +43,20 @@ async def _newly_offered(step: FightStep) -> list[Topic]:
     fight, told = step.fight, step.request.app.explained
     if fight.encounter.exchange or not fight.decider:
         return []
-    unmet = set(_TOPICS_OF_BUTTONS.values()) - await told.last_known(step.campaign.server, fight.decider)
-    return await step.compute(_offered, step.public_view, unmet) if unmet else []
-
-
-def _offered(view: View, among: set[Topic]) -> list[Topic]:
-    holder = view.encounter.holder
-    offer = worth_offering(view.encounter, holder, view.secret) if holder and holder.id not in view.secret else None
-    if offer is None or ("cover" if isinstance(offer, Cover) else "plan") not in among:
+    view = step.public_view
+    topic = await step.compute(_on_offer, view)
+    if topic is None or not await told.new_to(step.campaign.server, fight.decider, [topic]):
         return []
     # More urgent buttons can crowd the offer out. Laying them all out is slow, so it is checked last.
-    controls = (type(button.control) for row in turn_rows(view) if isinstance(row, tuple) for button in row)
+    rows = await step.compute(turn_rows, view)
+    controls = (type(button.control) for row in rows if isinstance(row, tuple) for button in row)
     return [_TOPICS_OF_BUTTONS[control] for control in controls if control in _TOPICS_OF_BUTTONS]
+
+
+def _on_offer(view: View) -> Topic | None:
+    holder = view.encounter.holder
+    offer = worth_offering(view.encounter, holder, view.secret) if holder and holder.id not in view.secret else None
+    return None if offer is None else "cover" if isinstance(offer, Cover) else "plan"
 
 
 def _in_sight(fight: Fight) -> Iterator[Topic]:

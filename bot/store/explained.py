@@ -25,20 +25,11 @@ class Explained:
         self._db = db
         self._known: LRUCache[tuple[int, int], tuple[str, ...]] = LRUCache(_MEMBERS_CACHED)
 
-    async def last_known(self, server: int, user: int) -> set[str]:
-        """Returns the topics explained to the member, from memory if possible. The very latest may be missing."""
-        if (known := self._known.get((server, user))) is None:
-            known = self._known[server, user] = await self._load(server, user)
-        return set(known)
-
     async def new_to(self, server: int, user: int, topics: Collection[str]) -> set[str]:
         """Returns those of the topics that the member has not had explained, in any campaign of the server."""
         if new := set(topics).difference(self._known.get((server, user), ())):
             self._known[server, user] = known = await self._load(server, user)
             new.difference_update(known)
-        if new:
-            # One of them is about to be explained, which will make what is in memory out of date.
-            del self._known[server, user]
         return new
 
     async def _load(self, server: int, user: int) -> tuple[str, ...]:
