@@ -5,7 +5,8 @@ import discord
 import pytest
 
 from tests.bot.features.characters.helpers import PLAIN, campaign, price, stored
-from tests.support.table import Answer, items, labels, selects, sheet
+from tests.support.long_sheets import fullest_sheet
+from tests.support.table import Answer, items, labels, selects
 
 
 async def step(t, who, start):
@@ -111,14 +112,7 @@ async def test_cancelling_changes_nothing_and_a_bare_character_is_offered_the_bu
 
 
 async def test_the_fullest_sheet_fits_the_builder_and_its_last_number_can_be_reached(t):
-    def long(n):
-        return f"{n} " + "*" * 36
-
-    full = sheet(
-        "Ash", weapons=[{"name": long(n)} for n in range(12)], skills={long(n): 1 for n in range(25)},
-        armor=[{"name": long(n), "cover": 1, "absorption": 1} for n in range(12)], notes="_" * 1000,
-        manoeuvres=[{"name": long(n), "like": "Fire breath", "effect": long(n)} for n in range(8)],
-    )  # fmt: skip
+    full = fullest_sheet()
     await campaign(t, budget=0)
     await t.upload("GM", full)
     assert "points" in await t.do("GM", "character build", character="Ash")

@@ -3,6 +3,7 @@ import re
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT
 from bot.render.text import length
 from tests.bot.features.characters.helpers import campaign
+from tests.support.long_sheets import fullest_sheet
 from tests.support.table import sheet
 
 
@@ -51,14 +52,7 @@ async def test_health_reads_as_what_is_left_during_a_fight_and_after_it(t):
 
 
 async def test_the_fullest_sheet_fits_and_keeps_its_points_in_either_display(t):
-    def long(n):
-        return f"{n} " + "*" * 36
-
-    full = sheet(
-        "Ash", weapons=[{"name": long(n)} for n in range(12)], skills={long(n): 1 for n in range(25)},
-        armor=[{"name": long(n), "cover": 1, "absorption": 1} for n in range(12)], notes="_" * 1000,
-        manoeuvres=[{"name": long(n), "like": "Fire breath", "effect": long(n)} for n in range(8)],
-    )  # fmt: skip
+    full = fullest_sheet()
     await campaign(t, budget=0)
     await t.upload("GM", full)
     await t.open()
