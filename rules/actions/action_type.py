@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from rules.board.movement import Goal, where_is
+from rules.board.movement import Zone, where_is
 from rules.combat.draft import EncounterDraft
 from rules.combat.modifiers import Contest, circumstances, conditions, in_water, position, stance
 from rules.events import Rolled
@@ -89,7 +89,7 @@ class ActionType:
     lacking: str = ""
     """The refusal's text for when `among` returns no weapons, such as "has no bow at hand"."""
     kinds: tuple[Kind, ...] = ("melee", "thrown", "bow", "gun")
-    goal: Callable[[Attempt], Goal] | None = None
+    zone: Callable[[Attempt], Zone] | None = None
     """Returns what the actor must get near, on a map."""
     contest: Contest | None = None
     power: Literal["none", "half", "full"] = "none"
@@ -114,14 +114,14 @@ def weapons_at_hand(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
     return sheet.at_hand
 
 
-def within_reach(attempt: Attempt) -> Goal:
+def within_reach(attempt: Attempt) -> Zone:
     return within(attempt, attempt.weapon.reach + 1)
 
 
-def within(attempt: Attempt, metres: float) -> Goal:
-    """Returns the `Goal` of getting within `metres` of the target. Any distance does for oneself or a hold partner."""
+def within(attempt: Attempt, metres: float) -> Zone:
+    """Returns the squares within `metres` of the target. Any distance does for oneself or a hold partner."""
     comes_along = attempt.on_partner or attempt.target.id == attempt.actor.id
-    return Goal(attempt.target.name, where_is(attempt.target), math.inf if comes_along else metres)
+    return Zone(attempt.target.name, where_is(attempt.target), math.inf if comes_along else metres)
 
 
 def standing(attempt: Attempt) -> None:

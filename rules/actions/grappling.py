@@ -160,7 +160,7 @@ def _technique(
 ) -> ActionType:
     return ActionType(
         word, word, word, "grapple", cost, summary, partial(_grapple, on_success),
-        needs=(*needs, _one_hold_at_a_time), goal=within_reach, contest="grapple", **more,
+        needs=(*needs, _one_hold_at_a_time), zone=within_reach, contest="grapple", **more,
     )  # fmt: skip
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from rules.actions.action_type import ActionType, Attempt, standing
-from rules.board.movement import Goal, arms_reach
+from rules.board.movement import Zone, arms_reach
 from rules.combat.belongings import taken_from, with_unique_name
 from rules.combat.draft import EncounterDraft
 from rules.events import Changed, Did
@@ -84,12 +84,12 @@ def _lying(attempt: Attempt) -> Dropped:
     return next(item for item in within_grasp(attempt.e, attempt.actor) if item.weapon.name == attempt.weapon.name)
 
 
-def _within_arms_reach(attempt: Attempt) -> Goal:
+def _within_arms_reach(attempt: Attempt) -> Zone:
     square = _lying(attempt).square or attempt.actor.square
     assert square is not None
     metres = arms_reach(attempt.actor.sheet)
     name = square_name(square)
-    return Goal(f"{attempt.weapon.name} on {name}", square, metres, heading=f"square {name}")
+    return Zone(f"{attempt.weapon.name} on {name}", square, metres, heading=f"square {name}")
 
 
 def _pick_up(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> None:
@@ -139,7 +139,7 @@ TYPES = (
     ),
     ActionType(
         "pick-up", "pick-up", "pick up", "act", "quick", "take a dropped weapon, or a fallen enemy's, in hand",
-        _pick_up, needs=(_has_a_slot,), goal=_within_arms_reach, done="picks up {weapon}",
+        _pick_up, needs=(_has_a_slot,), zone=_within_arms_reach, done="picks up {weapon}",
         among=lambda e, fighter: [item.weapon for item in within_grasp(e, fighter)],
         lacking="finds no weapon on the ground",
     ),

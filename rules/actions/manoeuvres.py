@@ -73,7 +73,7 @@ _HARMING = ActionType(
     "manoeuvre", "manoeuvre", "manoeuvre", "manoeuvre", "quick",
     "an attack from the sheet, with its own cost; each target is rolled for apart, and parries as in melee",
     _attack, on_declare=_count_use, among=lambda e, fighter: fighter.sheet.manoeuvres_as_weapons,
-    lacking="has no manoeuvre", goal=within_reach, contest="melee", power="full",
+    lacking="has no manoeuvre", zone=within_reach, contest="melee", power="full",
 )  # fmt: skip
 HELPING = replace(
     _HARMING,

@@ -47,7 +47,7 @@ def _keep_at_bay(fighter: Fighter, attempt: Attempt) -> Fighter:
 
 _style = partial(
     ActionType, family="attack", resolve=_strike, among=weapons_at_hand, kinds=("melee",),
-    goal=within_reach, contest="melee", uses_weapon=True,
+    zone=within_reach, contest="melee", uses_weapon=True,
 )  # fmt: skip
 
 TYPES = (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rules.actions.action_type import ActionType, Attempt, contest, not_grappling, weapons_at_hand, within
-from rules.board.movement import Goal, where_is
+from rules.board.movement import Zone, where_is
 from rules.combat.counters import price
 from rules.combat.draft import EncounterDraft
 from rules.combat.wounds import land_blow
@@ -61,7 +61,7 @@ def _in_range(attempt: Attempt) -> None:
         raise refuse("out-of-range", way_out, weapon=attempt.weapon.name, range=limit, distance=distance)
 
 
-def _range_goal(attempt: Attempt) -> Goal:
+def _within_range(attempt: Attempt) -> Zone:
     return within(attempt, missile_range(attempt))
 
 
@@ -126,7 +126,7 @@ def _guns_to_unload(e: Encounter, fighter: Fighter) -> Sequence[Weapon]:
 
 _shot = partial(
     ActionType, family="attack", resolve=_shoot, among=weapons_at_hand,
-    goal=_range_goal, contest="missile", power="full", uses_weapon=True,
+    zone=_within_range, contest="missile", power="full", uses_weapon=True,
 )  # fmt: skip
 _gun = partial(ActionType, family="act", among=_guns_to_load, lacking="has no gun at hand", uses_weapon=True)
 

@@ -22,8 +22,8 @@ NEARBY = 10
 """Most moves are at most this many metres, so for a faster fighter this radius is searched first."""
 
 
-class Goal(NamedTuple):
-    """A square that the actor must get within `metres` of, measured centre to centre and with no wall between.
+class Zone(NamedTuple):
+    """Where an action can be taken from: within `metres` of `square`, centre to centre, with no wall between.
 
     `metres` is infinite for a partner in a hold, who is dragged along and so is always in reach.
     """
@@ -91,23 +91,23 @@ def _moves(e: Encounter, fighter: Fighter, metres: Allowance, one_square: bool =
     return moves_from(e.grid, where_is(fighter), metres, enemies, taken, one_square, partner)
 
 
-def too_far(fighter: Fighter, goal: Goal) -> bool:
-    """Cheaply rules out a goal that is beyond one move. False does not mean that a route exists."""
+def too_far(fighter: Fighter, zone: Zone) -> bool:
+    """Cheaply rules out a zone that is beyond one move. False does not mean that a route exists."""
     sheet = fighter.sheet
     furthest = max(sheet.stride, sheet.swimming, sheet.flying, sheet.reach, math.sqrt(2))
-    return math.dist(where_is(fighter), goal.square) > furthest + goal.metres + SLACK
+    return math.dist(where_is(fighter), zone.square) > furthest + zone.metres + SLACK
 
 
-def can_meet(e: Encounter, fighter: Fighter, goal: Goal) -> bool:
-    """Returns whether one move can meet the goal. Faster than `approach`, which also works out a refusal's advice."""
+def can_meet(e: Encounter, fighter: Fighter, zone: Zone) -> bool:
+    """Returns whether one move can reach the zone. Faster than `approach`, which also works out a refusal's advice."""
     grid = e.grid
     assert grid is not None
-    if goal.met_from(grid, where_is(fighter)):
+    if zone.met_from(grid, where_is(fighter)):
         return True
-    if too_far(fighter, goal):
+    if too_far(fighter, zone):
         return False
     searches = (_moves(e, fighter, metres) for metres in _nearby_first(allowance(e, fighter)))
-    return any(moves.gets_within(goal.metres, goal.square) for moves in searches)
+    return any(moves.gets_within(zone.metres, zone.square) for moves in searches)
 
 
 def can_get_at(e: Encounter, fighter: Fighter, target: Fighter, taken: Set[Square] = frozenset()) -> bool:
@@ -123,15 +123,15 @@ def can_get_at(e: Encounter, fighter: Fighter, target: Fighter, taken: Set[Squar
     return comes_within(e.grid, squares - taken if taken else squares, where_is(target), metres)
 
 
-def barrier_to(e: Encounter, fighter: Fighter, goal: Goal) -> Barrier | None:
-    """Returns the terrain barrier that stops the fighter from ever meeting the goal, or None if there is none."""
+def barrier_to(e: Encounter, fighter: Fighter, zone: Zone) -> Barrier | None:
+    """Returns the terrain barrier that stops the fighter from ever reaching the zone, or None if there is none."""
     grid, metres = e.grid, allowance(e, fighter)
     assert grid is not None
     if not any(metres):
         return None
 
     def is_enough(squares: frozenset[Square]) -> bool:
-        return goal.square in squares or comes_within(grid, squares, goal.square, goal.metres)
+        return zone.square in squares or comes_within(grid, squares, zone.square, zone.metres)
 
     return barrier(grid, where_is(fighter), metres, is_enough)
 
@@ -140,14 +140,14 @@ def _nearby_first(metres: Allowance) -> tuple[Allowance, ...]:
     return (metres.at_most(NEARBY), metres) if max(metres) > NEARBY else (metres,)
 
 
-def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowance, goal: Goal | None) -> Route | None:
-    """Returns the route that the action asks for, or else the shortest that meets the goal. None means no move."""
+def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowance, zone: Zone | None) -> Route | None:
+    """Returns the route that the action asks for, or else the shortest that ends in the zone. None means no move."""
     assert e.grid is not None
     if not action.says_where:
-        return approach(e, fighter, goal, metres) if goal else None
+        return approach(e, fighter, zone, metres) if zone else None
     if action.square is not None and max(metres) > NEARBY:
         route = reachable(e, fighter, metres.at_most(NEARBY)).get(action.square)
-        if route and (goal is None or goal.met_from(e.grid, action.square)):
+        if route and (zone is None or zone.met_from(e.grid, action.square)):
             return route if route.length else None
     within = reachable(e, fighter, metres)
     if action.square is not None:
@@ -160,10 +160,10 @@ def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowan
         end = max(within, key=lambda square: (math.dist(square, threat), -within[square].length))
     else:
         raise refuse("words-on-a-map")
-    if goal and not goal.met_from(e.grid, end):
-        if best := _moves(e, fighter, metres).nearest_within(goal.metres, goal.square):
-            raise refuse("out-of-reach-from", target=goal.name, square=square_name(end), nearest=square_name(best))
-        raise _out_of_reach(e, fighter, goal, within)
+    if zone and not zone.met_from(e.grid, end):
+        if best := _moves(e, fighter, metres).nearest_within(zone.metres, zone.square):
+            raise refuse("out-of-reach-from", target=zone.name, square=square_name(end), nearest=square_name(best))
+        raise _out_of_reach(e, fighter, zone, within)
     return within[end] if within[end].length else None
 
 
@@ -171,31 +171,31 @@ def _heading(e: Encounter, action: Action) -> Square | None:
     return action.heading if action.toward is None else where_is(e[action.toward])
 
 
-def approach(e: Encounter, fighter: Fighter, goal: Goal, metres: Allowance, *, one_square: bool = True) -> Route | None:
-    """Returns the shortest route that meets the goal, or None if it is met already. Raises a `Refusal` if none does."""
+def approach(e: Encounter, fighter: Fighter, zone: Zone, metres: Allowance, *, one_square: bool = True) -> Route | None:
+    """Returns the shortest route into the zone, or None if the fighter is there. Raises a `Refusal` if none exists."""
     assert e.grid is not None
-    if goal.met_from(e.grid, where_is(fighter)):
+    if zone.met_from(e.grid, where_is(fighter)):
         return None
     for searched in _nearby_first(metres):
         moves = _moves(e, fighter, searched, one_square)
-        if best := moves.nearest_within(goal.metres, goal.square):
+        if best := moves.nearest_within(zone.metres, zone.square):
             return moves.routes[best]
-    raise _out_of_reach(e, fighter, goal, moves.routes)
+    raise _out_of_reach(e, fighter, zone, moves.routes)
 
 
-def _out_of_reach(e: Encounter, fighter: Fighter, goal: Goal, within: Mapping[Square, Route]) -> Refusal:
-    """Returns the refusal for a goal beyond one move. It advises moving closer only if more moves would get there."""
-    closest = min(within, key=lambda square: math.dist(square, goal.square))
-    gap = math.dist(closest, goal.square) - goal.metres
+def _out_of_reach(e: Encounter, fighter: Fighter, zone: Zone, within: Mapping[Square, Route]) -> Refusal:
+    """Returns the refusal for a zone beyond one move. It advises moving closer only if more moves would get there."""
+    closest = min(within, key=lambda square: math.dist(square, zone.square))
+    gap = math.dist(closest, zone.square) - zone.metres
     if fighter.hold and not any(allowance(e, fighter)):
         way_out: str = fighter.hold.way_out
-    elif in_the_way := barrier_to(e, fighter, goal):
+    elif in_the_way := barrier_to(e, fighter, zone):
         way_out = in_the_way
     else:
-        way_out = "move-toward" if within[_toward(e, fighter, goal.square, within)].length else "no-way-nearer"
+        way_out = "move-toward" if within[_toward(e, fighter, zone.square, within)].length else "no-way-nearer"
     return refuse(
         "out-of-reach" if gap > SLACK else "out-of-sight", way_out,
-        target=goal.name, heading=goal.heading or goal.name, fighter=fighter.name,
+        target=zone.name, heading=zone.heading or zone.name, fighter=fighter.name,
         nearest=square_name(closest), gap=math.ceil(gap * 10 - SLACK) / 10,
     )  # fmt: skip
 
@@ -214,7 +214,7 @@ def would_stay(e: Encounter, fighter: Fighter, action: Action, metres: Allowance
     if heading := _heading(e, action):
         if e.grid.side_by_side(start, heading):
             return refuse("would-stay", "already-beside", fighter=fighter.name)
-        in_the_way = barrier_to(e, fighter, Goal("", heading, math.sqrt(2)))
+        in_the_way = barrier_to(e, fighter, Zone("", heading, math.sqrt(2)))
         return refuse("would-stay", in_the_way or "no-way-nearer", fighter=fighter.name)
     return _with_nearest_square("would-stay", fighter, start, reachable(e, fighter, metres))
 
@@ -242,22 +242,22 @@ def _check_square(e: Encounter, grid: Grid, fighter: Fighter, square: Square, wi
     raise _with_nearest_square(code, fighter, square, within, **values)
 
 
-def _toward(e: Encounter, fighter: Fighter, goal: Square, within: Mapping[Square, Route]) -> Square:
-    """Returns the square in `within` that leaves the shortest walk to the goal.
+def _toward(e: Encounter, fighter: Fighter, there: Square, within: Mapping[Square, Route]) -> Square:
+    """Returns the square in `within` that leaves the shortest walk to `there`.
 
-    If the fighter cannot walk to the goal at all, it heads for a square from which the goal can be seen.
+    If the fighter cannot walk to `there` at all, it heads for a square from which `there` can be seen.
     """
     assert e.grid is not None
     start, metres = where_is(fighter), allowance(e, fighter)
-    if goal not in within and e.grid.side_by_side(start, goal):
+    if there not in within and e.grid.side_by_side(start, there):
         return start
     terrain = passable(metres)
-    left = walking_distances(e.grid, goal, terrain)
-    if start not in left and (nearest := nearest_in_sight(e.grid, region(e.grid, start, terrain), goal)):
+    left = walking_distances(e.grid, there, terrain)
+    if start not in left and (nearest := nearest_in_sight(e.grid, region(e.grid, start, terrain), there)):
         left = walking_distances(e.grid, nearest, terrain)
     return min(
         within,
-        key=lambda square: (round(left.get(square, math.inf), 6), math.dist(square, goal), within[square].length),
+        key=lambda square: (round(left.get(square, math.inf), 6), math.dist(square, there), within[square].length),
     )
 
 
@@ -268,9 +268,9 @@ def charge_distance(route: Route | None, target: Fighter) -> float:
     """
     if route is None or not route.is_direct:
         return 0
-    start, end, goal = route.path[0], route.path[-1], where_is(target)
+    start, end, there = route.path[0], route.path[-1], where_is(target)
     metres = math.dist(start, end)
-    return metres if math.dist(start, goal) - math.dist(end, goal) >= metres - 0.5 else 0
+    return metres if math.dist(start, there) - math.dist(end, there) >= metres - 0.5 else 0
 
 
 def travel(draft: EncounterDraft, fighter: int, route: Route) -> None:

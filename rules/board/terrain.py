@@ -70,9 +70,9 @@ def comes_within(grid: Grid, squares: frozenset[Square], target: Square, metres:
 def barrier(
     grid: Grid, start: Square, metres: Allowance, is_enough: Callable[[frozenset[Square]], bool]
 ) -> Barrier | None:
-    """Returns what keeps a fighter at `start` from its goal, such as "cannot-swim", or None if nothing does.
+    """Returns what keeps a fighter at `start` from getting somewhere, such as "cannot-swim", or None if nothing does.
 
-    `is_enough` is given a set of reachable squares, and says whether the goal can be met from them.
+    `is_enough` is given a set of reachable squares, and says whether they will do.
     """
     own = passable(metres)
     if is_enough(region(grid, start, own)):

@@ -139,13 +139,13 @@ def _route_on_map(attempt: Attempt, metres: Allowance, second: bool) -> Route | 
     e, actor, target, weapon, action_type, action = attempt
     if action.distance is not None or action.charge:
         raise refuse("map-measures")
-    goal = action_type.goal(attempt) if action_type.goal else None
-    if second and goal and e.grid and actor.square and not goal.met_from(e.grid, actor.square):
-        way_out = movement.barrier_to(e, actor, goal) or ("close-in" if actor.unused else "something-else")
+    zone = action_type.zone(attempt) if action_type.zone else None
+    if second and zone and e.grid and actor.square and not zone.met_from(e.grid, actor.square):
+        way_out = movement.barrier_to(e, actor, zone) or ("close-in" if actor.unused else "something-else")
         raise refuse("second-weapon-out-of-reach", way_out, fighter=actor.name, target=target.name, weapon=weapon.name)
     if action.says_where and not any(metres):
         raise movement.cannot_move(actor)
-    route = movement.choose_route(e, actor, action, metres, goal)
+    route = movement.choose_route(e, actor, action, metres, zone)
     if route is None and action_type.family == "move":
         raise movement.would_stay(e, actor, action, metres)
     return route_to_all(attempt, metres, route) if action.others else route
@@ -226,20 +226,20 @@ def _still_legal(draft: EncounterDraft, declaration: Declaration, action: Action
     attempt = look_up(e, actor, action)
     for need in attempt.action_type.needs + attempt.action_type.needs_of_target:
         need(attempt)
-    return _follow(draft, attempt, declaration) if e.grid and attempt.action_type.goal else attempt
+    return _follow(draft, attempt, declaration) if e.grid and attempt.action_type.zone else attempt
 
 
 def _follow(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> Attempt:
     """Chases a target that moved away, with the rest of the actor's move. There is no chase with several targets."""
     e, actor, _, _, action_type, action = attempt
-    assert action_type.goal is not None
-    goal = action_type.goal(attempt)
+    assert action_type.zone is not None
+    zone = action_type.zone(attempt)
     stays = action.others or attempt.with_second_weapon
     left = movement.NO_MOVE if stays else movement.allowance(e, actor).less(declaration.moved)
     try:
-        route = movement.approach(e, actor, goal, left, one_square=not (declaration.moved or action.others))
+        route = movement.approach(e, actor, zone, left, one_square=not (declaration.moved or action.others))
     except Illegal:
-        raise refuse("fell-short", target=goal.name) from None
+        raise refuse("fell-short", target=zone.name) from None
     if route is None:
         return attempt
     draft.emit(Changed("followed", actor.id, action.target, square_name(route.path[-1])))

@@ -98,10 +98,10 @@ def allowed(attempt: Attempt) -> Prepared | None:
     # These two cheap tests reject most illegal attempts without the cost of building a refusal.
     if price(actor, action_type.cost, second) is None:
         return None
-    if e.grid and action_type.goal:
-        goal = action_type.goal(attempt)
+    if e.grid and action_type.zone:
+        zone = action_type.zone(attempt)
         square = action.square or (actor.square if second else None)
-        if not (goal.met_from(e.grid, square) if square else can_meet(e, actor, goal)):
+        if not (zone.met_from(e.grid, square) if square else can_meet(e, actor, zone)):
             return None
     try:
         return prepare_attempt(attempt)

@@ -244,11 +244,11 @@ def _numbering(width: int, height: int) -> tuple[int, list[Square], list[tuple[f
 
 
 @lru_cache(maxsize=16)
-def walking_distances(grid: Grid, goal: Square, passable: str) -> Mapping[Square, float]:
-    """Returns each square's walking distance from the goal, crossing only the terrain symbols in `passable`."""
+def walking_distances(grid: Grid, end: Square, passable: str) -> Mapping[Square, float]:
+    """Returns each square's walking distance from `end`, crossing only the terrain symbols in `passable`."""
     rows, width, height = grid.rows, grid.width, grid.height
-    found = {goal: 0.0}
-    queue = [(0.0, goal)]
+    found = {end: 0.0}
+    queue = [(0.0, end)]
     while queue:
         length, (x, y) = heapq.heappop(queue)
         for dx, dy, step in STEPS:

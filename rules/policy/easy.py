@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from rules.actions.action_type import ActionType
-from rules.board.movement import Goal, allowance, can_get_at, can_meet, reach_of, where_is
+from rules.board.movement import Zone, allowance, can_get_at, can_meet, reach_of, where_is
 from rules.board.terrain import passable
 from rules.flow.declaring import Prepared
 from rules.flow.options import allowed, attack_types, attempt_on
@@ -41,7 +41,7 @@ def _nearest(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> Fighter:
     assert e.grid is not None
     here = where_is(fighter)
     first, *others = enemies = sorted(enemies, key=lambda enemy: math.dist(here, where_is(enemy)))
-    if not others or can_meet(e, fighter, Goal("", where_is(first), reach_of(fighter.sheet.at_hand[0]))):
+    if not others or can_meet(e, fighter, Zone("", where_is(first), reach_of(fighter.sheet.at_hand[0]))):
         return first
     terrain, there = passable(allowance(e, fighter)), where_is(first)
     blocked = {other.square for other in e if other.square and not other.in_fight}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rules.actions.grappling import pushed_to
 from rules.actions.melee import RUN_UP, charge_bonus
 from rules.actions.missiles import range_penalty
-from rules.board.movement import NEARBY, NO_MOVE, Goal, allowance, charge_distance, reach_of, reachable, where_is
+from rules.board.movement import NEARBY, NO_MOVE, Zone, allowance, charge_distance, reach_of, reachable, where_is
 from rules.model.grid import SLACK, Route
 from rules.model.sheet import Square
 from rules.model.state import Fighter
@@ -159,7 +159,7 @@ class Positioning:
 
     def is_under_fire(self) -> bool:
         """Returns whether an enemy has a clear shot at the fighter."""
-        return any(x.shoots and Goal("", x.square, x.reach).met_from(self.grid, self.here) for x in self._threats)
+        return any(x.shoots and Zone("", x.square, x.reach).met_from(self.grid, self.here) for x in self._threats)
 
     def dodged(self, square: Square) -> float:
         """Returns the total score of the declared attacks that the fighter would escape by moving to the square."""
@@ -174,13 +174,13 @@ class Positioning:
         """For each attack on the fighter: its score, its reach, and the squares that the attacker can still move to."""
         e, found = self.outlook.e, []
         for declaration, attempt in self.outlook.declared_on_me():
-            assert attempt.action_type.goal is not None
+            assert attempt.action_type.zone is not None
             left = NO_MOVE if attempt.with_second_weapon else allowance(e, attempt.actor).less(declaration.moved)
             if max(left) <= _LONGEST_CHASE:
                 squares = list(reachable(e, attempt.actor, left, one_square=not declaration.moved))
                 # An attacker that can move at all may also step into the square that the fighter leaves.
                 squares += [self.here] * (len(squares) > 1)
-                found.append((self.outlook.worth_of(attempt), attempt.action_type.goal(attempt).metres, squares))
+                found.append((self.outlook.worth_of(attempt), attempt.action_type.zone(attempt).metres, squares))
         return found
 
     def safest(self) -> Footing:
@@ -189,30 +189,30 @@ class Positioning:
         Unless it is dodging an attack, the fighter stays close enough to reach the nearest enemy with one more move.
         """
         weapon = self.me.sheet.at_hand[0]
-        goal = Goal("", where_is(self.outlook.enemies[0]), reach_of(weapon) + pace_of(self.me.sheet))
+        zone = Zone("", where_is(self.outlook.enemies[0]), reach_of(weapon) + pace_of(self.me.sheet))
         squares = _sampled(self._to_fight_from)
         if not self._pursuers:
-            squares = [square for square in squares if goal.met_from(self.grid, square)]
+            squares = [square for square in squares if zone.met_from(self.grid, square)]
         far = weapon.range if weapon.kind != "melee" else 0
         spoils = PLUS_ONE * self.outlook.rates(self.me, self.outlook.enemies[0]).powerful / 2
 
         def worth(square: Square) -> float:
-            farther = range_penalty(math.dist(square, goal.square), far)
-            return self.worth(square) + spoils * (farther - range_penalty(math.dist(self.here, goal.square), far))
+            farther = range_penalty(math.dist(square, zone.square), far)
+            return self.worth(square) + spoils * (farther - range_penalty(math.dist(self.here, zone.square), far))
 
         best = max([self.here, *squares], key=worth)
         return STAYING if best == self.here else Footing(best, worth(best))
 
-    def toward(self, left: Mapping[Square, float], first_goal: Square) -> Square | None:
-        """Returns the safest square among those closest to a goal, or None. `left` maps squares to metres to go."""
+    def toward(self, left: Mapping[Square, float], first_square: Square) -> Square | None:
+        """Returns the safest square among those closest to a zone, or None. `left` maps squares to metres to go."""
         if self.here not in left:
             # No route exists, so get as near as possible in case the enemy comes closer.
-            nearest = min(self._to_fight_from, key=lambda square: round(math.dist(square, first_goal), 6))
+            nearest = min(self._to_fight_from, key=lambda square: round(math.dist(square, first_square), 6))
             return None if nearest == self.here else nearest
         nearer = [square for square in self.within if left.get(square, math.inf) < left[self.here] - SLACK]
         if not nearer:
             return None
-        # Any square within one move of the goal is near enough, since the next action includes that move.
+        # Any square within one move of the zone is near enough, since the next action includes that move.
         enough = max(min(left[square] for square in nearer) + 0.5, pace_of(self.me.sheet))
         return max(_sampled([square for square in nearer if left[square] <= enough]), key=self.worth)
 
@@ -223,10 +223,10 @@ class Positioning:
         for body in e:
             if body.awake or left.get(there := where_is(body), math.inf) >= left.get(self.here, 0):
                 continue
-            for square in (x for x in self._to_fight_from if Goal("", there, metres).met_from(self.grid, x)):
+            for square in (x for x in self._to_fight_from if Zone("", there, metres).met_from(self.grid, x)):
                 behind = pushed_to(there, square)
                 if behind in self.grid and behind not in taken and self.grid.in_sight(there, behind):
-                    # Prefer the body nearest the goal, and a push that moves it aside rather than ahead.
+                    # Prefer the body nearest the zone, and a push that moves it aside rather than ahead.
                     found.append((left[there], -left.get(behind, math.inf), body.id, square))
         return (e[min(found)[2]], min(found)[3]) if found else None
 

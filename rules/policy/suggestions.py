@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from rules.actions.action_type import ActionType, Attempt
-from rules.board.movement import Goal, allowance, can_get_at, can_meet, reachable, too_far, where_is
+from rules.board.movement import Zone, allowance, can_get_at, can_meet, reachable, too_far, where_is
 from rules.combat.counters import price
 from rules.flow.declaring import Prepared
 from rules.flow.options import allowed, attack_types, attempt_on, is_pointless
@@ -27,7 +27,7 @@ _SQUARES_TRIED = 5000
 _ENEMIES_TRIED = 3
 
 _Affordable = tuple[ActionType, Weapon, int]
-_Blow = tuple[float, int, ActionType, Weapon, Goal | None]
+_Blow = tuple[float, int, ActionType, Weapon, Zone | None]
 """An attack's score, its cost in actions, its action type and weapon, and on a map how near it must get."""
 
 
@@ -173,9 +173,9 @@ def _rate(
     some_action, rated = Action("", target.id), []
     for action_type, weapon, actions in affordable:
         attempt = Attempt(e, fighter, target, weapon, action_type, some_action)
-        goal = action_type.goal(attempt) if e.grid and action_type.goal else None
-        if not (goal and too_far(fighter, goal)):
-            rated.append((round(expected_harm(attempt, left) * each / actions, 9), actions, action_type, weapon, goal))
+        zone = action_type.zone(attempt) if e.grid and action_type.zone else None
+        if not (zone and too_far(fighter, zone)):
+            rated.append((round(expected_harm(attempt, left) * each / actions, 9), actions, action_type, weapon, zone))
     # Ties go to the cheaper attack, which leaves more choices, and then to one that also gives a defence bonus.
     return sorted(rated, key=lambda blow: (-blow[0], blow[1], not blow[2].on_declare))
 
@@ -183,9 +183,9 @@ def _rate(
 def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Blow]) -> Iterator[_Rated]:
     """Yields the legal attacks among `blows`, checking each one lazily."""
     falls_short = 0.0
-    for worth, _, action_type, weapon, goal in blows:
-        if goal and (goal.metres <= falls_short or not can_meet(e, fighter, goal)):
-            falls_short = max(falls_short, goal.metres)
+    for worth, _, action_type, weapon, zone in blows:
+        if zone and (zone.metres <= falls_short or not can_meet(e, fighter, zone)):
+            falls_short = max(falls_short, zone.metres)
             continue
         prepared = allowed(attempt_on(e, fighter, target, action_type, weapon))
         if prepared and not (wades_in(prepared) or is_pointless(prepared)):

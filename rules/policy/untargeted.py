@@ -7,7 +7,7 @@ from functools import lru_cache
 from rules.actions import ACTION_TYPES
 from rules.actions.handling import free_slot
 from rules.actions.missiles import AIM
-from rules.board.movement import Goal, arms_reach, reach_of, where_is
+from rules.board.movement import Zone, arms_reach, reach_of, where_is
 from rules.combat.counters import price
 from rules.model.sheet import MAX_GEAR, Square, Weapon
 from rules.policy.builds import Build, build_of
@@ -70,16 +70,16 @@ def _closing_in(
     If an unconscious fighter blocks the way, yields a push to clear it.
     """
     me = outlook.me
-    goals = [(Goal("", square, arms_reach(me.sheet)), choice.worth) for choice, square in lying]
-    goals += [
-        (Goal("", where_is(x), reach_of(me.sheet.at_hand[0])), outlook.per_action(me, x)) for x in outlook.enemies
+    zones = [(Zone("", square, arms_reach(me.sheet)), choice.worth) for choice, square in lying]
+    zones += [
+        (Zone("", where_is(x), reach_of(me.sheet.at_hand[0])), outlook.per_action(me, x)) for x in outlook.enemies
     ]
-    goals = [goal for goal in goals if goal[1]]
-    if not (goals and me.unused):
+    zones = [zone for zone in zones if zone[1]]
+    if not (zones and me.unused):
         yield from choices
         return
-    left, progress = metres_to_go(outlook.e, me, goals), max(worth for _, worth in goals)
-    square = positioning.toward(left, goals[0][0].square)
+    left, progress = metres_to_go(outlook.e, me, zones), max(worth for _, worth in zones)
+    square = positioning.toward(left, zones[0][0].square)
     if square is None and (shove := positioning.shove(left)):
         yield Choice(progress, ACTION_TYPES["push"], target=shove[0].id, square=shove[1])
     # Evading takes all of a fighter's actions, which costs nothing if it has only one or nowhere to go.

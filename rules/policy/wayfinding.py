@@ -1,10 +1,10 @@
-"""Finds how far a fighter must walk to reach a goal, over any number of moves."""
+"""Finds how far a fighter must walk to reach a zone, over any number of moves."""
 
 import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from rules.board.movement import Goal, allowance, where_is
+from rules.board.movement import Zone, allowance, where_is
 from rules.board.terrain import passable
 from rules.model.grid import STEPS, Grid
 from rules.model.sheet import Sheet, Square
@@ -15,7 +15,7 @@ _OCCUPIED_COST = 3
 _BODY_COST = 6
 """The extra cost of ending on a square where an unconscious fighter would have to be pushed away first."""
 _WATER_COST = 4
-"""The extra cost of crossing a water square, for a fighter that fights badly in water. Its goal is never in water."""
+"""The extra cost of crossing a water square, for a fighter that fights badly in water. Its zone is never in water."""
 _NEAR_ENOUGH = 5
 """The distance in metres that a fighter with a longer range walks toward. It stops as soon as it can attack."""
 
@@ -25,10 +25,10 @@ def pace_of(sheet: Sheet) -> float:
     return max(sheet.stride, sheet.flying, 1)
 
 
-def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]]) -> Mapping[Square, float]:
-    """Returns each square's walking distance to the nearest goal. The search stops at the fighter's own square.
+def metres_to_go(e: Encounter, me: Fighter, zones: Sequence[tuple[Zone, float]]) -> Mapping[Square, float]:
+    """Returns each square's walking distance to the nearest zone. The search stops at the fighter's own square.
 
-    Each goal comes with a score, and a goal with a lower score counts as further away. The distances do not depend on
+    Each zone comes with a score, and a zone with a lower score counts as further away. The distances do not depend on
     where the fighter is, so a fighter that always moves to a smaller distance never walks in a circle.
     """
     grid, here, sheet = e.grid, where_is(me), me.sheet
@@ -37,11 +37,11 @@ def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]])
     fallen = {fighter.square for fighter in e if not fighter.awake}
     wet = _WATER_COST if sheet.swim_skill < 4 and sheet.stride and not sheet.flying else 0
     standing = taken - fallen
-    best = max(worth for _, worth in goals)
+    best = max(worth for _, worth in zones)
     queue = [
         (pace_of(sheet) * math.log2(best / worth) + _BODY_COST * ((x, y) in fallen), (x, y))
-        for goal, worth in goals
-        for x, y in _meeting(grid, goal)
+        for zone, worth in zones
+        for x, y in _meeting(grid, zone)
         if rows[y][x] in terrain and (x, y) not in standing and not (wet and rows[y][x] == "~")
     ]
     heapq.heapify(queue)
@@ -60,8 +60,8 @@ def metres_to_go(e: Encounter, me: Fighter, goals: Sequence[tuple[Goal, float]])
     return found
 
 
-def _meeting(grid: Grid, goal: Goal) -> Iterator[Square]:
-    near = goal._replace(metres=min(goal.metres, _NEAR_ENOUGH))
-    (x, y), span = goal.square, range(-int(near.metres), int(near.metres) + 1)
+def _meeting(grid: Grid, zone: Zone) -> Iterator[Square]:
+    near = zone._replace(metres=min(zone.metres, _NEAR_ENOUGH))
+    (x, y), span = zone.square, range(-int(near.metres), int(near.metres) + 1)
     around = ((x + dx, y + dy) for dx in span for dy in span)
     return (square for square in around if square in grid and near.met_from(grid, square))

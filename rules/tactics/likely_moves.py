@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from rules.actions.missiles import range_penalty
-from rules.board.movement import Goal, allowance, choose_route, reach_of, reachable, where_is
+from rules.board.movement import Zone, allowance, choose_route, reach_of, reachable, where_is
 from rules.combat.modifiers import in_water
 from rules.model.grid import SLACK, Route
 from rules.model.sheet import Square
@@ -51,7 +51,7 @@ def _backing_off(
     dry = [x for x in within if fighter.sheet.swim_skill or not in_water(e, fighter.but(square=x))] or list(within)
     furthest_first = sorted(dry, key=lambda x: (-min(math.dist(x, threat) for threat in threats), within[x].length))
     weapon = fighter.sheet.at_hand[0]
-    in_range = Goal("", where_is(nearest), reach_of(weapon))
+    in_range = Zone("", where_is(nearest), reach_of(weapon))
     known = [enemy for enemy in enemies if enemy.id not in unknown]
 
     def is_reached(square: Square) -> bool:
