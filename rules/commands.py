@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from rules.model.goals import Goal, Trigger
 from rules.model.grid import Area, Grid, Terrain
 from rules.model.sheet import Sheet, Square
-from rules.model.state import Action, Stakes
+from rules.model.state import Action, GivesUp, Out, Stakes, Temper
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class Join:
     surprised: bool = False
     square: Square | None = None
     """On a map, the fighter is put on this square, or on the nearest free one."""
+    temper: Temper = "wary"
+    ward: int | None = None
+    gives_up: GivesUp = "never"
+    stands_for: int | None = None
+    """The negative id by which goals, triggers and guards have named this fighter until now."""
 
 
 @dataclass(frozen=True)
@@ -204,6 +210,53 @@ class Adjust:
     on_ground: bool | None = None
     clinch: int | None = None
     """The id of another fighter to put in a grappling hold with `fighter`, with neither on top."""
+    out: Out | Literal["no"] | None = None
+
+
+@dataclass(frozen=True)
+class SetTemper:
+    """Sets how autoplay plays the fighter."""
+
+    fighter: int
+    temper: Temper
+    ward: int | None = None
+    gives_up: GivesUp = "never"
+
+
+@dataclass(frozen=True)
+class SetGoal:
+    """Gives a side a goal. It may have one to win by, and any number of fighters to protect."""
+
+    goal: Goal
+
+
+@dataclass(frozen=True)
+class ClearGoals:
+    """Removes the side's goals, or only those about one fighter."""
+
+    side: str
+    fighter: int | None = None
+
+
+@dataclass(frozen=True)
+class NameWinner:
+    """Decides the fight for a side, however it stands."""
+
+    side: str
+
+
+@dataclass(frozen=True)
+class AddTrigger:
+    """Prepares an event. Nothing is reported until it happens."""
+
+    trigger: Trigger
+
+
+@dataclass(frozen=True)
+class SetTriggers:
+    """Replaces the prepared events, unchecked."""
+
+    triggers: tuple[Trigger, ...]
 
 
 @dataclass(frozen=True)
@@ -267,5 +320,5 @@ Command = (
     Join | Leave | Start | Declare | Pass | CloseWindow | EndTurn | Cover | PlanAction | CancelPlans
     | SkipTurn | SetStakes | SetCircumstances | Damage | Heal | Reorder | SetEffect | EndEffect | Adjust
     | SyncSheet | SetMap | Paint | Place | Return | SetDamage | RepeatPlan | PlaceGroup | MarkEntrance
-    | SetReserves
+    | SetReserves | SetTemper | SetGoal | ClearGoals | NameWinner | AddTrigger | SetTriggers
 )  # fmt: skip

@@ -6,8 +6,8 @@ from typing import Any
 from rules import commands as c
 from rules.board import placing
 from rules.combat.draft import EncounterDraft
-from rules.events import Called, Event
-from rules.flow import exchange, formation, roster, rulings, turns
+from rules.events import Called, Event, Judged
+from rules.flow import exchange, formation, goals, roster, rulings, triggers, turns
 from rules.model.dice import Roll
 from rules.model.state import Encounter
 
@@ -41,6 +41,12 @@ _HANDLERS: dict[type, Callable[[EncounterDraft, Any], None]] = {
     c.PlaceGroup: placing.place_group,
     c.MarkEntrance: placing.mark_entrance,
     c.SetReserves: roster.set_reserves,
+    c.SetTemper: rulings.set_temper,
+    c.SetGoal: goals.set_goal,
+    c.ClearGoals: goals.clear_goals,
+    c.NameWinner: goals.name_winner,
+    c.AddTrigger: triggers.add_trigger,
+    c.SetTriggers: triggers.set_triggers,
 }
 
 
@@ -57,9 +63,12 @@ def apply_together(
     for command in commands:
         handle(draft, command)
     turns.advance(draft)
-    if draft.e.decided:
+    if verdict := draft.e.verdict:
+        if verdict != encounter.verdict:
+            draft.emit(Judged(verdict))
+    elif draft.e.one_side_is_left:
         left = draft.e.sides_in_fight
-        if not encounter.decided or left != encounter.sides_in_fight:
+        if encounter.verdict or not encounter.one_side_is_left or left != encounter.sides_in_fight:
             draft.emit(Called("decided", left.pop()) if left else Called("nobody-awake"))
     return draft.e, tuple(draft.events)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.model.dice import Score
+from rules.model.goals import Goal, Verdict
 from rules.model.grid import Allowance
 from rules.model.sheet import Square
 from rules.model.state import Cost, Fighter, Role, Stakes
@@ -158,7 +159,7 @@ class Healed(Value):
 
 @dataclass(frozen=True)
 class Ticked(Value):
-    """An effect hurt or healed a fighter at the end of the fighter's turn. `effect` is None for a secret effect."""
+    """An effect, a hazard or a trap hurt a fighter, or an effect healed it. `effect` is None for a secret effect."""
 
     fighter: int
     effect: str | None
@@ -207,6 +208,7 @@ Change = Literal[
     "circumstances", "effect-set", "effect-ended", "sheet-synced", "placed",
     "returned", "renamed", "weapons-restored", "recovered", "brought-together", "hold-broken", "may-let-go",
     "push-blocked", "already-down", "hold-resumed", "plan-dropped",
+    "fled", "surrendered", "rejoined", "takes-the-blow", "temper",
 ]  # fmt: skip
 
 
@@ -232,7 +234,32 @@ class Called(Value):
     kind: Literal["called"] = "called"
 
 
+@dataclass(frozen=True)
+class GoalChanged(Value):
+    """The GM set a goal, or removed one."""
+
+    goal: Goal
+    removed: bool = False
+    kind: Literal["goal-changed"] = "goal-changed"
+
+
+@dataclass(frozen=True)
+class Judged(Value):
+    """A goal, or the GM, decided the fight."""
+
+    verdict: Verdict
+    kind: Literal["judged"] = "judged"
+
+
+@dataclass(frozen=True)
+class Triggered(Value):
+    """An event that the GM prepared has happened, and `text` is to be read out."""
+
+    text: str
+    kind: Literal["triggered"] = "triggered"
+
+
 Event = (
     Started | TurnBegan | TurnEnded | Stage | Declared | Passed | StakesSet | Rolled
-    | Wounded | Healed | Did | Lost | Closed | Changed | Called | Ticked
+    | Wounded | Healed | Did | Lost | Closed | Changed | Called | Ticked | GoalChanged | Judged | Triggered
 )  # fmt: skip

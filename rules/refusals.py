@@ -41,6 +41,72 @@ WORDINGS = {
     "incapacitated": Wording(
         Illegal, "counters", "{fighter} is down", "It does nothing until it wakes or is healed."
     ),
+    # Leaving the fight, and stepping in
+    "is-out": Wording(Illegal, "leaving", "{fighter} {state}", "It takes no more part, unless a GM brings it back."),
+    "has-fled": Wording(Illegal, "leaving", "{fighter} has fled", "Choose someone who is still here."),
+    "flee-in-a-window": Wording(
+        Illegal, "leaving", "Nobody can flee while an exchange is open", "Flee on your own turn, or in formation."
+    ),
+    "no-way-off-the-map": Wording(
+        Illegal, "leaving", "{fighter} cannot get to any way off this map", "Fight on, or surrender."
+    ),
+    "cannot-be-planned": Wording(
+        Illegal, "formation", "Nobody can plan to {action}", "Do it when the moment comes, or plan another action."
+    ),
+    "nobody-to-step-in-for": Wording(
+        Illegal, "stepping-in",
+        "No ally of {fighter} is being attacked just now",
+        "Step in when an enemy attacks one, and you may interfere.",
+    ),
+    "not-attacked": Wording(Illegal, "stepping-in", "{target} is not an ally under attack", "Step in for: {allowed}."),
+    "not-out": Wording(Illegal, "leaving", "{fighter} has neither fled nor surrendered", "Leave that out."),
+    "not-an-ally-to-guard": Wording(
+        Illegal, None, "{fighter} can only guard another fighter of its own side, {side}", "Name an ally."
+    ),
+    # Goals and events
+    "goal-needs-rounds": Wording(Invalid, "goals", "A side survives for a number of rounds", "Give rounds."),
+    "goal-takes-no-rounds": Wording(
+        Invalid, "goals",
+        "Protecting someone lasts the whole fight",
+        "Leave rounds out. For a time limit, add a goal to survive as well.",
+    ),
+    "goal-needs-a-fighter": Wording(Invalid, "goals", "That goal does not say whom to {kind}", "Name a character."),
+    "goal-takes-no-fighter": Wording(
+        Invalid, "goals",
+        "A side survives if any of its fighters does",
+        "Leave the character out, and add a goal to protect it if it must not fall.",
+    ),
+    "goal-is-over": Wording(Illegal, "goals", "{fighter} {state} already", "Name someone who is in the fight."),
+    "defeating-an-ally": Wording(
+        Illegal, "goals", "{fighter} is on the side of {side}", "Name an enemy, or give the goal to another side."
+    ),
+    "goals-clash": Wording(
+        Illegal, "goals", "{side} cannot both protect and defeat {fighter}", "Remove the other goal first."
+    ),
+    "no-way-to-escape": Wording(
+        Illegal, "goals",
+        "{who} has to escape, but cannot get to any exit, or to the edge of a map with no exits",
+        "Paint an exit within reach, clear a way, or choose another goal.",
+    ),
+    "too-many-goals": Wording(Illegal, "goals", "A fight has at most {most} goals", "Remove some first."),
+    "no-such-goal": Wording(Invalid, "goals", "{side} has no goal{about}", "Name the side whose goal is to go."),
+    "no-such-round": Wording(
+        Invalid, "goals", "That round is too early or too late", "Choose one from {first} to {last}."
+    ),
+    "event-needs-one-cause": Wording(
+        Invalid, "goals", "An event has exactly one cause", "Give one of round, hurt, down and area."
+    ),
+    "event-does-nothing": Wording(Invalid, "goals", "That event would do nothing", "Give say, reveal or damage."),
+    "damage-needs-an-area": Wording(
+        Invalid, "goals", "An event deals its damage to whoever enters its area", "Give an area, or leave damage out."
+    ),
+    "area-is-wall": Wording(Illegal, "goals", "All of {area} is wall, so nobody can enter it", "Choose other squares."),
+    "event-reveals-its-cause": Wording(
+        Invalid, "goals", "A lurker cannot be hurt before it is revealed", "Let the event reveal someone else."
+    ),
+    "event-is-over": Wording(Illegal, "goals", "{fighter} {state} already", "Give the event another cause."),
+    "event-twice": Wording(Illegal, "goals", "That very event is prepared already", "Nothing more is needed."),
+    "too-many-events": Wording(Illegal, "goals", "A fight has at most {most} events", "Remove one first."),
     # The exchange
     "no-window": Wording(
         Illegal, "exchange", "No window is open, so there is nothing to {verb}", "Wait for someone to act."
@@ -66,7 +132,7 @@ WORDINGS = {
     # Why a declared or planned action is lost
     "stopped": Wording(Illegal, "improvising", "it was stopped", "Try again in another exchange."),
     "target-left": Wording(Illegal, "exchange", "its target has left", "Choose another."),
-    "target-down": Wording(Illegal, "exchange", "{target} is already down", "Choose another target."),
+    "target-down": Wording(Illegal, "exchange", "{target} {state}", "Choose another target."),
     "no-leaders-target": Wording(Illegal, "formation", "the leader has no target", "Name a target in the plan."),
     "fell-short": Wording(Illegal, "map", "{target} is out of reach by then", "Close in again."),
     # Costs
@@ -216,7 +282,7 @@ WORDINGS = {
     # The map
     "no-map": Wording(Illegal, "map", "This encounter has no map", "A GM can lay one out."),
     "map-size": Wording(Invalid, "map", "A map is 2 to {most} squares wide and high", "Choose another size."),
-    "map-rows": Wording(Invalid, "map", "A map's rows must be equally long and hold only . # ~ ^", "Correct them."),
+    "map-rows": Wording(Invalid, "map", "A map's rows must be equally long and hold only . # ~ ^ > !", "Correct them."),
     "off-the-map": Wording(
         Invalid, "map",
         "{square} is off the map, which runs from A1 to {last}",
@@ -239,7 +305,7 @@ WORDINGS = {
         "Name an ally.",
     ),
     "leader-is-down": Wording(
-        Illegal, "formation", "{leader} is down, and cannot lead a formation", "Name an ally who is not down."
+        Illegal, "formation", "{leader} {state}, and cannot lead a formation", "Name another ally."
     ),
     "not-covering": Wording(Illegal, "cover", "{fighter} is not covering anyone", "Name an ally to cover."),
     "plan-full": Wording(Illegal, "formation", "A plan holds at most {most} actions", "Cancel it to start again."),
@@ -274,7 +340,7 @@ WORDINGS = {
         Illegal, "counters", "{fighter} holds no second weapon, so it has no free attack", "Leave that out."
     ),
     "too-hurt-to-stand": Wording(Illegal, "counters", "{fighter} is down and cannot stand", "Heal it first."),
-    "clinch-needs-two": Wording(Illegal, "grappling", "A hold needs two fighters who are not down", "Name another."),
+    "clinch-needs-two": Wording(Illegal, "grappling", "A hold needs two fighters who can fight", "Name another."),
 }  # fmt: skip
 
 WAYS_OUT = {

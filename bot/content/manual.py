@@ -14,6 +14,9 @@ ALIASES = {
     **dict.fromkeys(("reactions", "away", "pass"), "window"),
     **dict.fromkeys(("initiative", "surprise", "stand-off"), "turns"),
     **dict.fromkeys(("sharpness", "armour"), "armor"),
+    **dict.fromkeys(("fled", "fleeing", "out", "give up"), "leaving"),
+    **dict.fromkeys(("goal", "event", "events", "trap", "winning"), "goals"),
+    **dict.fromkeys(("hazard", "exit"), "map"),
     "evade": "posture",
     "second weapon": "costs",
     "move": "movement",
@@ -43,7 +46,7 @@ def _pages(file: str) -> dict[str, Page]:
     """Splits a file into pages at `## topic: Title`, and expands placeholders like `{melee}` to lists of actions."""
     parts = re.split(r"^## ([a-z-]+): (.+)\n", text(file), flags=re.MULTILINE)[1:]
     return {
-        topic: Page(title, re.sub(r"\{([a-z]+)\}", _actions, body).strip())
+        topic: Page(title, re.sub(r"\{([a-z-]+)\}", _actions, body).strip())
         for topic, title, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
     }
 

@@ -1,6 +1,6 @@
 """The table of action types. To add an action, add an `ActionType` and its resolver to the module for its topic."""
 
-from rules.actions import grappling, handling, improvising, manoeuvres, melee, missiles
+from rules.actions import grappling, handling, improvising, leaving, manoeuvres, melee, missiles, stepping_in
 from rules.actions.action_type import ActionType, Family
 
 BY_TOPIC: dict[str, tuple[ActionType, ...]] = {
@@ -8,6 +8,8 @@ BY_TOPIC: dict[str, tuple[ActionType, ...]] = {
     "missiles": missiles.TYPES,
     "grappling": grappling.TYPES,
     "handling": handling.TYPES,
+    "leaving": leaving.TYPES,
+    "stepping-in": stepping_in.TYPES,
     "improvising": improvising.TYPES,
     "manoeuvres": manoeuvres.TYPES,
 }

@@ -84,6 +84,9 @@ class ActionType:
     needs: tuple[Need, ...] = ()
     needs_of_target: tuple[Need, ...] = ()
     """Checks that use the target's stats. If those are secret, the checks wait until the action resolves."""
+    when: Need | None = None
+    """Checks that this is a moment for the action. It runs only on declaration."""
+    can_be_planned: bool = True
     among: Callable[[Encounter, Fighter], Sequence[Weapon]] | None = None
     """Returns the weapons that the action can use, the default first. None if it uses no weapon."""
     lacking: str = ""
@@ -91,6 +94,8 @@ class ActionType:
     kinds: tuple[Kind, ...] = ("melee", "thrown", "bow", "gun")
     zone: Callable[[Attempt], Zone] | None = None
     """Returns what the actor must get near, on a map."""
+    follows: bool = True
+    """Whether the actor must still be in its `zone` when the action lands, and so goes after a target that moved."""
     contest: Contest | None = None
     power: Literal["none", "half", "full"] = "none"
     bonus: int = 0

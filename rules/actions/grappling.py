@@ -7,6 +7,7 @@ from typing import Any
 
 from rules.actions.action_type import ActionType, Attempt, Need, contest, within_reach
 from rules.actions.handling import free_slot, take_in_hand
+from rules.board.ground import arrive_by
 from rules.board.movement import where_is
 from rules.combat.belongings import taken_from
 from rules.combat.draft import EncounterDraft
@@ -41,7 +42,8 @@ def _grapple(on_success: OnSuccess | None, draft: EncounterDraft, attempt: Attem
         return
     if on_success:
         on_success(draft, attempt, beaten.die)
-    if action_type.key == "escape" or action.then == "let-go" or not draft.e[target.id].awake:
+    both_fight_on = draft.e[actor.id].in_fight and draft.e[target.id].in_fight
+    if action_type.key == "escape" or action.then == "let-go" or not both_fight_on:
         if draft.e[actor.id].hold:
             end_hold(draft, actor.id)
             draft.emit(Changed("escaped" if action_type.key == "escape" else "let-go", actor.id, target.id))
@@ -89,6 +91,7 @@ def pushed_to(square: Square, pusher: Square) -> Square:
 
 def _push(draft: EncounterDraft, attempt: Attempt, die: int) -> None:
     e, actor, target, _, _, action = attempt
+    paths: dict[int, tuple[Square, Square]] = {}
     if e.grid is None:
         draft.emit(Changed("pushed", target.id))
     else:
@@ -103,10 +106,14 @@ def _push(draft: EncounterDraft, attempt: Attempt, die: int) -> None:
         else:
             draft.change(target.id, square=behind, came_from=((x, y),), placed=True)
             draft.emit(Changed("pushed", target.id, text=square_name(behind)))
+            paths[target.id] = (x, y), behind
             if action.then == "hold":
                 draft.change(actor.id, square=(x, y), came_from=((from_x, from_y),), placed=True)
                 draft.emit(Changed("followed", actor.id, target.id, square_name((x, y))))
+                paths[actor.id] = (from_x, from_y), (x, y)
     _take_down(0, draft, attempt, die)
+    for id, path in paths.items():
+        arrive_by(draft, id, path)
 
 
 def _disarm(draft: EncounterDraft, attempt: Attempt, die: int) -> None:

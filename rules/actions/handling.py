@@ -73,7 +73,9 @@ def within_grasp(e: Encounter, fighter: Fighter) -> list[Dropped]:
     def effort(item: Dropped) -> tuple[float, bool]:
         return math.dist(item.square, fighter.square) if item.square and fighter.square else 0, item.owner != fighter.id
 
-    fallen = (other for other in e.fighters.values() if not other.awake and other.side != fighter.side)
+    fallen = (
+        other for other in e.fighters.values() if not other.awake and other.out != "fled" and other.side != fighter.side
+    )
     held = [Dropped(weapon, other.id, other.square) for other in fallen for weapon in other.sheet.held]
     listed = [*sorted(e.dropped, key=effort), *sorted(held, key=effort)]
     named = dict.fromkeys(item.weapon.name for item in listed)

@@ -61,6 +61,7 @@ def check_use(attempt: Attempt) -> None:
     if len(targets) > manoeuvre.targets:
         raise refuse("too-many-targets", manoeuvre=manoeuvre.name, most=manoeuvre.targets, named=len(targets))
     for other in map(e.__getitem__, targets):
+        other.require_present()
         if targets.count(other.id) > 1:
             raise refuse("target-twice", target=other.name)
         if other.id == actor.id and not manoeuvre.helps:

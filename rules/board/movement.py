@@ -1,9 +1,10 @@
 """The move before each action: how far a fighter may go, which route it takes, and why a move is refused."""
 
 import math
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from typing import NamedTuple
 
+from rules.board.ground import arrive_by, is_a_hazard
 from rules.board.moves import Moves, dragged_to, long_moves, short_moves
 from rules.board.obstacles import why_unreachable
 from rules.board.terrain import Barrier, barrier, comes_within, nearest_in_sight, passable, region
@@ -57,8 +58,8 @@ def allowance(e: Encounter, fighter: Fighter) -> Allowance:
 
 def _struggling(metres: Allowance, terrain: Terrain) -> Allowance:
     """Lets a fighter move one square in terrain that it cannot cross, such as a non-swimmer in water."""
-    way = {"open": "stride", "water": "swimming", "cliff": "climbing"}.get(terrain)
-    return metres._replace(**{way: STRUGGLE}) if way and not getattr(metres, way) else metres
+    way = {"water": "swimming", "cliff": "climbing"}.get(terrain, "stride")
+    return metres if getattr(metres, way) else metres._replace(**{way: STRUGGLE})
 
 
 def reach_of(weapon: Weapon) -> float:
@@ -72,7 +73,9 @@ def arms_reach(sheet: Sheet) -> float:
 
 
 def where_is(fighter: Fighter) -> Square:
-    assert fighter.square is not None, "everyone has a square while there is a map"
+    """Returns the fighter's square. On a map everyone has one, but for those who have fled, for whom this refuses."""
+    if fighter.square is None:
+        raise refuse("has-fled", fighter=fighter.name)
     return fighter.square
 
 
@@ -157,7 +160,7 @@ def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowan
         end = _toward(e, fighter, heading, within)
     elif action.away_from is not None:
         threat = where_is(e[action.away_from])
-        end = max(within, key=lambda square: (math.dist(square, threat), -within[square].length))
+        end = max(without_hazards(e, fighter, within), key=lambda x: (math.dist(x, threat), -within[x].length))
     else:
         raise refuse("words-on-a-map")
     if zone and not zone.met_from(e.grid, end):
@@ -165,6 +168,13 @@ def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowan
             raise refuse("out-of-reach-from", target=zone.name, square=square_name(end), nearest=square_name(best))
         raise _out_of_reach(e, fighter, zone, within)
     return within[end] if within[end].length else None
+
+
+def without_hazards(e: Encounter, fighter: Fighter, squares: Collection[Square]) -> Collection[Square]:
+    """Returns the squares on which the fighter can stop unhurt, or all of them if there is none."""
+    if e.grid is None or not e.grid.has("hazard"):
+        return squares
+    return [square for square in squares if not is_a_hazard(e, fighter, square)] or squares
 
 
 def _heading(e: Encounter, action: Action) -> Square | None:
@@ -256,7 +266,7 @@ def _toward(e: Encounter, fighter: Fighter, there: Square, within: Mapping[Squar
     if start not in left and (nearest := nearest_in_sight(e.grid, region(e.grid, start, terrain), there)):
         left = walking_distances(e.grid, nearest, terrain)
     return min(
-        within,
+        without_hazards(e, fighter, within),
         key=lambda square: (round(left.get(square, math.inf), 6), math.dist(square, there), within[square].length),
     )
 
@@ -285,3 +295,5 @@ def travel(draft: EncounterDraft, fighter: int, route: Route) -> None:
         if square != partner.square:
             draft.change(partner.id, square=square, came_from=(where_is(partner),), placed=True)
             draft.emit(Changed("dragged", partner.id, fighter, square_name(square)))
+            arrive_by(draft, partner.id, (where_is(partner), square))
+    arrive_by(draft, fighter, route.path)

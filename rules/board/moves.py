@@ -11,8 +11,8 @@ from rules.model.sheet import Square
 class Moves:
     """The squares that one move can end on, and the route to each. Caches how near they come to each target."""
 
-    def __init__(self, grid: Grid, start: Square, routes: Mapping[Square, Route]) -> None:
-        self._grid, self._start, self.routes = grid, start, routes
+    def __init__(self, grid: Grid, start: Square, routes: Mapping[Square, Route], *, flies: bool) -> None:
+        self._grid, self._start, self.routes, self._flies = grid, start, routes, flies
         self._closest: dict[Square, float] = {}
         self._nearest: dict[tuple[float, Square], Square] = {}
 
@@ -27,13 +27,14 @@ class Moves:
     def nearest_within(self, metres: float, target: Square) -> Square | None:
         """Returns the square with the shortest route, among those within `metres` of the target and in sight of it.
 
-        Ties go to the square most directly on the way to the target.
+        Ties go to the square most directly on the way to the target. A hazard is the last resort.
         """
         if (metres, target) not in self._nearest:
             if not self.gets_within(metres, target):
                 return None
             near = [square for square in self.routes if math.dist(square, target) <= metres + SLACK]
             near.sort(key=lambda x: (round(self.routes[x].length, 6), math.dist(self._start, x) + math.dist(x, target)))
+            near.sort(key=lambda x: not self._flies and self._grid.terrain(x) == "hazard")
             self._nearest[metres, target] = next(square for square in near if self._grid.in_sight(square, target))
         return self._nearest[metres, target]
 
@@ -50,7 +51,7 @@ def dragged_to(grid: Grid, route: Route, taken: Container[Square | None]) -> Squ
     beside = [
         square
         for square in ((end[0] + dx, end[1] + dy) for dx, dy, _ in STEPS)
-        if square in grid and square not in taken and grid.terrain(square) in ("open", grid.terrain(behind))
+        if square in grid and square not in taken and grid.terrain(square) in ("open", "exit", grid.terrain(behind))
         if grid.side_by_side(square, end) and grid.side_by_side(square, behind)
     ]
     return min(beside, key=lambda square: math.dist(square, route.path[0]), default=None)
@@ -74,7 +75,7 @@ def _find_moves(
     if partner:
         others = taken - {partner}
         free = {square: route for square, route in free.items() if not route.length or dragged_to(grid, route, others)}
-    return Moves(grid, start, free)
+    return Moves(grid, start, free, flies=bool(allowance.flying))
 
 
 short_moves = lru_cache(maxsize=64)(_find_moves)

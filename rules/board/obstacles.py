@@ -10,14 +10,14 @@ from rules.model.sheet import Square
 from rules.model.state import Encounter, Fighter
 
 _ANY_DISTANCE = 9999
-_IMPASSABLE = {"#": "square-is-wall", "~": "square-is-water", "^": "square-is-cliff", ".": "square-is-land"}
+_IMPASSABLE = {"#": "square-is-wall", "~": "square-is-water", "^": "square-is-cliff"}
 _CUT_OFF = {
     "cannot-swim": "square-is-beyond-water",
     "cannot-climb": "square-is-beyond-a-cliff",
     "cannot-walk": "square-is-beyond-land",
     "walled-off": "square-is-walled-off",
 }
-_IN_WORDS: dict[Terrain, str] = {"wall": "a wall", "water": "the water", "cliff": "a cliff", "open": "dry land"}
+_IN_WORDS: dict[Terrain, str] = {"wall": "a wall", "water": "the water", "cliff": "a cliff"}
 
 
 class _PacedRoute(NamedTuple):
@@ -33,7 +33,7 @@ def why_unreachable(e: Encounter, fighter: Fighter, square: Square, metres: Allo
     grid, start = e.grid, fighter.square
     assert grid is not None and start is not None
     if (symbol := grid.rows[square[1]][square[0]]) not in passable(metres):
-        return _IMPASSABLE[symbol], {}
+        return _IMPASSABLE.get(symbol, "square-is-land"), {}
     if square not in region(grid, start, passable(metres)):
         return _CUT_OFF[barrier(grid, start, metres, lambda squares: square in squares) or "walled-off"], {}
     enemies = {x.square: x for x in e if x.square and x.in_fight and x.side != fighter.side}
@@ -64,12 +64,12 @@ def _paced_routes(
     assert fighter.square is not None
     sheet, unlimited = fighter.sheet, Allowance(*(_ANY_DISTANCE * bool(far) for far in metres))
     if route := routes(grid, fighter.square, unlimited._replace(flying=0), blocked).get(square):
+        on_foot = metres.stride, "moves" if sheet.stride else "struggles"
         paces = {
-            "open": (metres.stride, "moves" if sheet.stride else "struggles"),
             "water": (metres.swimming, "swims" if sheet.swimming else "struggles"),
             "cliff": (metres.climbing, "climbs" if sheet.reach else "struggles"),
         }
-        yield _PacedRoute(route, *min(paces[grid.terrain(step)] for step in route.path[1:]))
+        yield _PacedRoute(route, *min(paces.get(grid.terrain(step), on_foot) for step in route.path[1:]))
     if metres.flying:
         flight = routes(grid, fighter.square, Allowance(0, 0, _ANY_DISTANCE, 0), blocked)[square]
         yield _PacedRoute(flight, metres.flying, "flies")
@@ -84,7 +84,7 @@ def _detour(grid: Grid, route: Route, terrain: str, enemies: dict[Square, Fighte
     for n in range(1, long):
         column, row = step = x + round((to_x - x) * n / long), y + round((to_y - y) * n / long)
         if grid.rows[row][column] not in terrain:
-            return f", round {_IN_WORDS[grid.terrain(step)]} at {square_name(step)}"
+            return f", round {_IN_WORDS.get(grid.terrain(step), 'dry land')} at {square_name(step)}"
         if step in enemies:
             return f", round {enemies[step].name}"
     return ", round a wall"

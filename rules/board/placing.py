@@ -25,11 +25,13 @@ def set_map(draft: EncounterDraft, command: SetMap) -> None:
     for fighter in draft.e:
         draft.change(fighter.id, square=None, placed=False, came_from=())
     draft.set(absent={id: fighter.but(square=None, placed=False) for id, fighter in draft.e.absent.items()})
+    draft.set(triggers=tuple(trigger for trigger in draft.e.triggers if not trigger.area))
     if grid is None:
         draft.emit(Called("map-off"))
         return
     for fighter in draft.e:
-        find_a_place(draft, fighter.id)
+        if fighter.out != "fled":
+            find_a_place(draft, fighter.id)
     draft.emit(Called("map-made", f"{grid.width} by {grid.height}"))
     _keep_holds(draft)
 
@@ -94,6 +96,7 @@ def _uncover_weapons(draft: EncounterDraft, grid: Grid) -> None:
 def place(draft: EncounterDraft, command: Place) -> None:
     e, grid, square = draft.e, _grid(draft.e), command.square
     fighter = e[command.fighter]
+    fighter.require_present()
     grid.check_on_map(square)
     occupant = next((other for other in e if other.square == square and other.id != fighter.id), None)
     if grid.terrain(square) == "wall" or (occupant and not _may_be_nudged(e, occupant)):
@@ -111,7 +114,9 @@ def place(draft: EncounterDraft, command: Place) -> None:
 
 
 def place_group(draft: EncounterDraft, command: PlaceGroup) -> None:
-    e, moving = draft.e, [draft.e[id].id for id in command.fighters]
+    e, moving = draft.e, [id for id in command.fighters if draft.e[id].out != "fled"]
+    if command.fighters and not moving:
+        e[command.fighters[0]].require_present()
     staying = [other for other in e if other.id not in moving]
     squares = spread(_grid(e), command.areas, len(moving), {x.square for x in staying if not _may_be_nudged(e, x)})
     in_the_way = [other.id for other in staying if other.square in squares]

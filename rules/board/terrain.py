@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Literal
 
-from rules.model.grid import SLACK, STEPS, Allowance, Grid
+from rules.model.grid import GROUND, SLACK, STEPS, Allowance, Grid
 from rules.model.sheet import Square
 
 Barrier = Literal["cannot-swim", "cannot-climb", "cannot-walk", "walled-off"]
 """Why a fighter can never reach a place. Each value is also a key of `WAYS_OUT`."""
 
-_BARRIERS: dict[str, Barrier] = {"~": "cannot-swim", "^": "cannot-climb", ".": "cannot-walk"}
+_BARRIERS: dict[str, Barrier] = {"~": "cannot-swim", "^": "cannot-climb", GROUND: "cannot-walk"}
 
 
 def passable(metres: Allowance) -> str:
     """Returns the map symbols, such as "~" for water, of the terrain that a fighter with these speeds can cross."""
-    ways = {".": metres.stride, "~": metres.swimming, "^": metres.climbing}
+    ways = {GROUND: metres.stride, "~": metres.swimming, "^": metres.climbing}
     return "".join(symbol for symbol, far in ways.items() if far or metres.flying)
 
 
@@ -78,7 +78,7 @@ def barrier(
     if is_enough(region(grid, start, own)):
         return None
     lacking = [symbol for symbol in _BARRIERS if symbol not in own]
-    for more in (*lacking, *(["".join(lacking)] if len(lacking) > 1 else [])):
-        if is_enough(region(grid, start, own + more)):
+    for more in (*([each] for each in lacking), *([lacking] if len(lacking) > 1 else [])):
+        if is_enough(region(grid, start, own + "".join(more))):
             return _BARRIERS[more[0]]
     return "walled-off"

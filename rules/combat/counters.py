@@ -53,7 +53,7 @@ def price(fighter: Fighter, cost: Cost, second_weapon: bool = False) -> Price | 
     if cost == "powerful":
         if fighter.sheet.speed > 1:
             return _TWO if fighter.unused >= 2 else None
-        barred = second_weapon or fighter.used_second or not _under_half_health(fighter)
+        barred = second_weapon or fighter.used_second or fighter.is_at_half_health
         return _ONE if fighter.unused and not barred else None
     if cost == "full-turn":
         return Price(fighter.unused) if fighter.unused and not fighter.used else None
@@ -85,7 +85,3 @@ def pay(fighter: Fighter, cost: Cost, due: Price, second_weapon: bool) -> Fighte
         used_powerful=fighter.used_powerful or cost == "powerful",
         used_second=fighter.used_second or second_weapon,
     )
-
-
-def _under_half_health(fighter: Fighter) -> bool:
-    return 2 * fighter.total_damage < fighter.sheet.health

@@ -11,13 +11,15 @@ from rules.model.state import Encounter, Exchange, Fighter
 class EncounterDraft:
     """Holds the latest encounter as `e`, and the events emitted so far. It is discarded if the command is refused."""
 
-    __slots__ = ("e", "emit", "events", "roll")
+    __slots__ = ("e", "emit", "events", "one_side_was_left", "roll")
 
     def __init__(self, encounter: Encounter, roll: Roll) -> None:
         self.e = encounter
         self.roll = roll
         self.events: list[Event] = []
         self.emit = self.events.append
+        self.one_side_was_left = bool(encounter.goals) and encounter.one_side_is_left
+        """Whether that was so when goals were last judged."""
 
     @property
     def exchange(self) -> Exchange:

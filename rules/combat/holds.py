@@ -56,7 +56,8 @@ def _free_squares_beside(e: Encounter, anchor: Fighter, mover: Fighter, through_
 def _suits(e: Encounter, fighter: Fighter, square: Square) -> bool:
     """Returns whether the square is open ground and the fighter can walk, or is water and the fighter can swim."""
     assert e.grid is not None
-    return bool({"open": fighter.sheet.stride, "water": fighter.sheet.swimming}.get(e.grid.terrain(square)))
+    stride, swimming = fighter.sheet.stride, fighter.sheet.swimming
+    return bool({"open": stride, "exit": stride, "water": swimming}.get(e.grid.terrain(square)))
 
 
 def break_if_apart(draft: EncounterDraft, fighter: int) -> None:

@@ -7,7 +7,7 @@ _OVER_ONCE_DECLARED = ("move", "evade")
 
 def has_a_roll(action: Action) -> bool:
     """Returns whether the action is rolled, which it is if it has a difficulty or a target."""
-    return action.difficulty is not None or action.target is not None
+    return action.difficulty is not None or (action.target is not None and action.word != "step-in")
 
 
 def stakes_fall_on(e: Encounter, declaration: Declaration) -> int | None:

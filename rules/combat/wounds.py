@@ -60,17 +60,17 @@ def store_wounded(draft: EncounterDraft, fighter: Fighter) -> None:
     draft.put(rebalance(fighter))
     if before.awake and not fighter.awake:
         draft.emit(Changed("incapacitated", fighter.id))
-        _incapacitate(draft, fighter.id)
+        stop_fighting(draft, fighter.id)
+        draft.change(fighter.id, on_ground=True)
     elif fighter.awake and not before.awake:
         draft.emit(Changed("recovered" if waiting else "woke", fighter.id))
         draft.change(fighter.id, on_ground=not waiting)
 
 
-def _incapacitate(draft: EncounterDraft, fighter: int) -> None:
+def stop_fighting(draft: EncounterDraft, fighter: int) -> None:
+    """Ends the hold, cover, aim and defence bonuses of a fighter who is down or out."""
     end_hold(draft, fighter)
-    draft.change(
-        fighter, on_ground=True, covering=None, evading="no", cautious=False, outreaching=0, aiming=False, drawn=None
-    )
+    draft.change(fighter, covering=None, evading="no", cautious=False, outreaching=0, aiming=False, drawn=None)
 
 
 def end_hold(draft: EncounterDraft, fighter: int) -> None:

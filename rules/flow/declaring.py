@@ -6,7 +6,9 @@ from typing import NamedTuple
 from rules.actions import ACTION_TYPES, BY_WORD
 from rules.actions.action_type import ActionType, Attempt
 from rules.actions.manoeuvres import HELPING, action_type_for, check_use
+from rules.actions.stepping_in import STEP_IN, allies_attacked, redirected
 from rules.board import movement
+from rules.board.ground import is_a_hazard
 from rules.combat.counters import Price, cannot_pay, pay, price
 from rules.combat.draft import EncounterDraft
 from rules.combat.modifiers import MAX_CIRCUMSTANCES
@@ -19,7 +21,7 @@ from rules.model.sheet import Weapon
 from rules.model.state import Action, Cost, Declaration, Encounter, Fighter, Role
 from rules.refusals import refuse
 
-_LOST_ON_ONE_TARGET = ("target-left", "target-down", "fell-short")
+_LOST_ON_ONE_TARGET = ("target-left", "has-fled", "target-down", "fell-short")
 
 
 class Prepared(NamedTuple):
@@ -36,6 +38,11 @@ class Prepared(NamedTuple):
     def further_targets(self) -> tuple[int, ...]:
         """The ids of a manoeuvre's targets after the first."""
         return further_targets(self.attempt, self.route.path[-1] if self.route else self.attempt.actor.square)
+
+    @property
+    def ends_on_a_hazard(self) -> bool:
+        """Whether the move before the action would hurt the actor."""
+        return self.route is not None and is_a_hazard(self.attempt.e, self.attempt.actor, self.route.path[-1])
 
 
 def look_up(e: Encounter, actor: Fighter, action: Action) -> Attempt:
@@ -58,6 +65,9 @@ def look_up(e: Encounter, actor: Fighter, action: Action) -> Attempt:
         action_type = action_type_for(manoeuvre)
         if manoeuvre.helps:
             return Attempt(e, actor, actor if action.target is None else e[action.target], weapon, action_type, action)
+    if action_type is STEP_IN:
+        ally = e[action.target] if action.target else next(iter(allies_attacked(e, actor)), actor)
+        return Attempt(e, actor, ally, weapon, action_type, action.but(target=ally.id))
     if action.target is None:
         if action_type.contest:
             raise refuse("needs-target")
@@ -89,14 +99,16 @@ def _weapon(e: Encounter, actor: Fighter, action_type: ActionType, name: str | N
 
 def prepare(e: Encounter, actor: Fighter, action: Action, hidden: Container[int] = ()) -> Prepared:
     """Checks and prices the action. Does not check whose turn it is, or anything about a `hidden` target's stats."""
-    if not actor.in_fight:
-        raise refuse("incapacitated", fighter=actor.name)
+    actor.require_in_fight()
     return prepare_attempt(look_up(e, actor, action), hidden)
 
 
 def prepare_attempt(attempt: Attempt, hidden: Container[int] = ()) -> Prepared:
     """Like `prepare`, for an action that has been looked up already."""
     e, actor, target, _, action_type, action = attempt
+    target.require_present()
+    if action_type.when:
+        action_type.when(attempt)
     improvised = action_type.family == "improvise"
     if not improvised and not -MAX_CIRCUMSTANCES <= action.modifier <= MAX_CIRCUMSTANCES:
         raise refuse("circumstances-out-of-range")
@@ -180,11 +192,11 @@ def declare(draft: EncounterDraft, prepared: Prepared, role: Role) -> Declaratio
             action = action.but(charge=movement.charge_distance(route, target))
     moved = route.length if route else 0
     if action_type.family == "improvise":
-        declaration = Declaration(actor.id, role, action_type.key, action, target.awake, moved)
+        declaration = Declaration(actor.id, role, action_type.key, action, target.in_fight, moved)
         return declaration.but(stakes=None) if len(possible_stakes(e, declaration)) > 1 else declaration
-    declaration = Declaration(actor.id, role, action_type.key, action, target.awake, moved, action.modifier)
+    declaration = Declaration(actor.id, role, action_type.key, action, target.in_fight, moved, action.modifier)
     if action.others:
-        return declaration.but(others_down=tuple(id for id in action.others if not e[id].awake))
+        return declaration.but(others_down=tuple(id for id in action.others if not e[id].in_fight))
     return declaration
 
 
@@ -205,6 +217,7 @@ def carry_out(draft: EncounterDraft, declaration: Declaration) -> None:
             if not goes_on:
                 return
         else:
+            attempt = redirected(draft, attempt) if attempt.action_type.contest else attempt
             assert attempt.action_type.resolve is not None
             attempt.action_type.resolve(draft, attempt, declaration)
 
@@ -212,21 +225,28 @@ def carry_out(draft: EncounterDraft, declaration: Declaration) -> None:
 def _still_legal(draft: EncounterDraft, declaration: Declaration, action: Action) -> Attempt:
     e = draft.e
     actor = e[declaration.actor]
-    if not actor.in_fight:
-        raise refuse("incapacitated", fighter=actor.name)
+    actor.require_in_fight()
     if declaration.stopped:
         raise refuse("stopped")
     if action.target is not None:
         if action.target not in e.fighters:
             raise refuse("target-left")
+        target = e[action.target]
+        target.require_present()
         is_first = action is declaration.action
         was_awake = declaration.target_was_awake if is_first else action.target not in declaration.others_down
-        if was_awake and not e[action.target].awake and declaration.deed != HELPING.key:
-            raise refuse("target-down", target=e[action.target].name)
+        if was_awake and not target.in_fight and declaration.deed != HELPING.key:
+            raise no_longer_a_target(target)
     attempt = look_up(e, actor, action)
     for need in attempt.action_type.needs + attempt.action_type.needs_of_target:
         need(attempt)
-    return _follow(draft, attempt, declaration) if e.grid and attempt.action_type.zone else attempt
+    follows = e.grid and attempt.action_type.zone and attempt.action_type.follows
+    return _follow(draft, attempt, declaration) if follows else attempt
+
+
+def no_longer_a_target(target: Fighter) -> Refusal:
+    """Returns the reason why an action on a fighter who has gone down or out is lost."""
+    return refuse("target-down", target=target.name, state=target.why_not_in_fight if target.out else "is already down")
 
 
 def _follow(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -> Attempt:
@@ -242,6 +262,9 @@ def _follow(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) -
         raise refuse("fell-short", target=zone.name) from None
     if route is None:
         return attempt
+    if is_a_hazard(e, actor, route.path[-1]):
+        raise refuse("fell-short", target=zone.name)
     draft.emit(Changed("followed", actor.id, action.target, square_name(route.path[-1])))
     movement.travel(draft, actor.id, route)
+    draft.e[actor.id].require_in_fight()
     return look_up(draft.e, draft.e[actor.id], action)

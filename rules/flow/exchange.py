@@ -8,6 +8,7 @@ from rules.commands import CloseWindow, Declare, Pass
 from rules.events import Closed, Passed, Stage, Tally
 from rules.flow.declaring import Prepared, carry_out, declare, prepare
 from rules.flow.formation import next_planned
+from rules.flow.goals import judge
 from rules.flow.options import check_action, may_answer, role_for
 from rules.model.state import Declaration, Encounter, Exchange, Role
 from rules.refusals import refuse
@@ -130,6 +131,8 @@ def resolve(draft: EncounterDraft) -> None:
         # An improvised deed that resolved earlier may have stopped or penalised this action.
         current = declaration if draft.e.exchange is exchange else draft.e.declaration_of(declaration.actor)
         carry_out(draft, current or declaration)
+        if draft.e.goals:
+            judge(draft)
         involved[declaration.actor] = involved[declaration.action.target] = None
         if declaration.action.others:
             involved |= dict.fromkeys(declaration.action.others)

@@ -8,7 +8,7 @@ from rules.combat.draft import EncounterDraft
 from rules.commands import CancelPlans, Cover, PlanAction, RepeatPlan
 from rules.errors import Refusal
 from rules.events import Changed, Lost
-from rules.flow.declaring import Prepared, prepare
+from rules.flow.declaring import Prepared, no_longer_a_target, prepare
 from rules.model.state import MAX_PLAN, Action, Encounter, Fighter, Plan
 from rules.refusals import refuse
 
@@ -16,8 +16,7 @@ _APART = "the two no longer fight together"
 
 
 def _check_allies(fighter: Fighter, ally: Fighter, code: str) -> None:
-    if not fighter.in_fight:
-        raise refuse("incapacitated", fighter=fighter.name)
+    fighter.require_in_fight()
     if ally.id == fighter.id or ally.side != fighter.side:
         raise refuse(code, fighter=fighter.name, side=fighter.side)
 
@@ -26,6 +25,8 @@ def cover(draft: EncounterDraft, command: Cover) -> None:
     fighter = draft.e[command.fighter]
     if command.ward is not None:
         _check_allies(fighter, draft.e[command.ward], "not-an-ally-to-cover")
+        if draft.e[command.ward].out:
+            draft.e[command.ward].require_in_fight()
     elif fighter.covering is None:
         raise refuse("not-covering", fighter=fighter.name)
     draft.change(fighter.id, covering=command.ward, cover_is_the_bots=False)
@@ -35,11 +36,13 @@ def cover(draft: EncounterDraft, command: Cover) -> None:
 def plan_action(draft: EncounterDraft, command: PlanAction) -> None:
     fighter, action = draft.e[command.fighter], command.action
     _check_allies(fighter, draft.e[command.leader], "not-an-ally-to-follow")
-    if not draft.e[command.leader].in_fight:
-        raise refuse("leader-is-down", leader=draft.e[command.leader].name)
+    if not (leader := draft.e[command.leader]).in_fight:
+        raise refuse("leader-is-down", leader=leader.name, state=leader.why_not_in_fight)
     types = BY_WORD.get(action.word)
     if types is None:
         raise refuse("no-such-action", word=action.word, choices=", ".join(BY_WORD))
+    if not types[0].can_be_planned:
+        raise refuse("cannot-be-planned", action=types[0].name)
     if types[0].family == "improvise" and not action.description:
         raise refuse("not-described", most=MAX_DESCRIPTION)
     if action.target is not None:
@@ -96,8 +99,9 @@ def form_up(draft: EncounterDraft, leader: Fighter) -> None:
 
 
 def _hindrance(fighter: Fighter, leader: Fighter) -> str | None:
-    if not (leader.in_fight and fighter.in_fight):
-        return f"{fighter.name if leader.in_fight else leader.name} is down"
+    for each in (leader, fighter):
+        if not each.in_fight:
+            return f"{each.name} {each.why_not_in_fight}"
     return f"{fighter.name} is surprised" if fighter.surprised else None
 
 
@@ -142,9 +146,9 @@ def _prepare_planned(e: Encounter, fighter: Fighter, action: Action) -> Prepared
             raise refuse("no-leaders-target")
         action = action.but(target=e.leaders_target)
     if action.others:
-        action = action.but(others=tuple(id for id in action.others if id in e.fighters))
+        action = action.but(others=tuple(id for id in action.others if id in e.fighters and e[id].out != "fled"))
     if action.optional and action.target is not None and not e[action.target].in_fight:
-        raise refuse("target-down", target=e[action.target].name)
+        raise no_longer_a_target(e[action.target])
     try:
         return prepare(e, fighter, action, e.hidden)
     except Refusal:
@@ -168,11 +172,15 @@ def _report_dropped(draft: EncounterDraft, fighter: int, leader: int, actions: t
 
 
 def drop_stale_cover_and_plans(draft: EncounterDraft) -> None:
-    """Ends any cover or plan whose ally has left or is no longer on the same side."""
+    """Ends any cover or plan whose ally has left, is out, or is no longer on the same side."""
     e = draft.e
 
     def allied(fighter: Fighter, other: int | None) -> bool:
-        return other is not None and other in e.fighters and e.fighters[other].side == fighter.side
+        ally = e.fighters.get(other or 0)
+        return ally is not None and ally.side == fighter.side and not ally.out
+
+    def with_the_leader(member: int) -> bool:
+        return e.holder is not None and e.holder.side == e[member].side
 
     for fighter in e:
         plans = tuple(plan for plan in fighter.plans if allied(fighter, plan.leader))
@@ -182,7 +190,7 @@ def drop_stale_cover_and_plans(draft: EncounterDraft) -> None:
         for plan in fighter.plans:
             if plan not in plans:
                 _report_dropped(draft, fighter.id, plan.leader, plan.actions, _APART)
-    draft.set(formation={m: left for m, left in e.formation.items() if m in e.fighters and allied(e[m], e.turn)})
+    draft.set(formation={m: left for m, left in e.formation.items() if m in e.fighters and with_the_leader(m)})
     for member, left in e.formation.items():
         if left and member in e.fighters and member not in draft.e.formation:
             draft.emit(Changed("plan-dropped", member, e.turn, _APART))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.actions import ACTION_TYPES, BY_WORD
+from rules.model.goals import LAST_ROUND, MAX_GOALS, MAX_TRIGGERS
 from rules.model.sheet import check_name, check_sheet
 from rules.model.state import MAX_EFFECTS, MAX_FIGHTERS, MAX_PLAN, Encounter, Fighter
 
@@ -31,7 +32,7 @@ def flaws(e: Encounter) -> Iterator[str]:
         yield "a plan is too long or holds an unknown action"
     if e.grid:
         e.grid.check()
-        squares = [fighter.square for fighter in e]
+        squares = [fighter.square for fighter in e if fighter.out != "fled"]
         can_stand = all(square and square in e.grid and e.grid.terrain(square) != "wall" for square in squares)
         if len(set(squares)) != len(squares) or not can_stand:
             yield "a fighter has no square of its own"
@@ -45,8 +46,32 @@ def flaws(e: Encounter) -> Iterator[str]:
         yield "the holder's turn has not begun"
     if len(e.absent) > MAX_FIGHTERS or any(id != f.id or id in e.fighters for id, f in e.absent.items()):
         yield "those who have left do not match the fighters"
+    yield from _goal_flaws(e)
     for fighter in (*e, *e.absent.values()):
         yield from (f"{fighter.name}: {flaw}" for flaw in _fighter_flaws(e, fighter))
+
+
+def _goal_flaws(e: Encounter) -> Iterator[str]:
+    if len(e.goals) > MAX_GOALS or len(e.triggers) > MAX_TRIGGERS:
+        yield "too many goals or events"
+    for goal in (*e.goals, *([e.verdict.goal] if e.verdict and e.verdict.goal else ())):
+        check_name(goal.side)
+        is_whole = goal.rounds if goal.kind == "survive" else goal.fighter or goal.kind == "escape"
+        if not (is_whole and 0 <= (goal.rounds or 0) <= LAST_ROUND):
+            yield "a goal is incomplete or out of range"
+    if e.verdict:
+        check_name(e.verdict.winner or "nobody")
+        if (
+            e.phase == "setup"
+            or not 0 <= e.verdict.round <= e.round
+            or (e.verdict.why == "named") == bool(e.verdict.goal)
+        ):
+            yield "the result does not match the fight"
+    for trigger in e.triggers:
+        if not (0 <= trigger.damage <= 10**9 and 0 <= (trigger.round or 0) <= LAST_ROUND):
+            yield "an event is out of range"
+        if not all(e.grid and corner in e.grid for area in trigger.area for corner in area):
+            yield "an event lies off the map"
 
 
 def _fighter_flaws(e: Encounter, fighter: Fighter) -> Iterator[str]:
@@ -61,6 +86,10 @@ def _fighter_flaws(e: Encounter, fighter: Fighter) -> Iterator[str]:
         yield "its pools do not add up to its counters"
     if not fighter.awake and (fighter.hold or fighter.covering is not None or not fighter.on_ground):
         yield "incapacitated, yet standing, holding or covering"
+    if fighter.out and (fighter.hold or fighter.covering is not None or fighter.plans):
+        yield "out of the fight, yet holding, covering or planning"
+    if fighter.out == "fled" and fighter.square:
+        yield "fled, yet on the map"
     ties = [fighter.covering, *(plan.leader for plan in fighter.plans)] if fighter.id in e.fighters else []
     named = [*ties, *(x.ends_at for x in fighter.effects)]
     if any(other is not None and other not in e.fighters for other in named) or len(fighter.effects) > MAX_EFFECTS:

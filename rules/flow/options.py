@@ -6,6 +6,7 @@ from itertools import chain
 from rules.actions import ACTION_TYPES
 from rules.actions.action_type import ActionType, Attempt
 from rules.actions.manoeuvres import manoeuvre_types
+from rules.actions.stepping_in import STEP_IN, allies_attacked
 from rules.board.movement import can_meet
 from rules.combat.counters import price
 from rules.errors import Refusal
@@ -16,7 +17,7 @@ from rules.model.state import Action, Encounter, Fighter, Role
 from rules.refusals import refuse
 
 _TARGETED = [each for each in ACTION_TYPES.values() if each.contest and each.family != "manoeuvre"]
-_UNTARGETED = [each for each in ACTION_TYPES.values() if each.family == "act"]
+_UNTARGETED = [each for each in ACTION_TYPES.values() if each.family == "act" and each is not STEP_IN]
 
 
 def has_an_action(e: Encounter, fighter: Fighter) -> bool:
@@ -60,8 +61,7 @@ def role_for(e: Encounter, fighter: Fighter) -> Role:
     name, holder, exchange = fighter.name, e.holder, e.exchange
     if holder is None:
         raise refuse("not-started")
-    if not fighter.in_fight:
-        raise refuse("incapacitated", fighter=name)
+    fighter.require_in_fight()
     if exchange is None:
         if fighter.id != holder.id:
             way_out = "wait-to-interfere" if holder.side != fighter.side else "cover-or-plan"
@@ -83,7 +83,7 @@ def role_for(e: Encounter, fighter: Fighter) -> Role:
 def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepared, Role]:
     """Runs every check on a declaration: who may act, whom they may target, and the action itself."""
     role = role_for(e, fighter)
-    if role != "act" and (aimed_at := set(action.targets) - {fighter.id}):
+    if role != "act" and action.word != STEP_IN.word and (aimed_at := set(action.targets) - {fighter.id}):
         allowed = legal_targets(e, fighter)
         if aimed_at - {other.id for other in allowed}:
             code = "target-not-acting" if role == "interfere" else "target-not-interfering"
@@ -98,12 +98,12 @@ def allowed(attempt: Attempt) -> Prepared | None:
     # These two cheap tests reject most illegal attempts without the cost of building a refusal.
     if price(actor, action_type.cost, second) is None:
         return None
-    if e.grid and action_type.zone:
-        zone = action_type.zone(attempt)
-        square = action.square or (actor.square if second else None)
-        if not (zone.met_from(e.grid, square) if square else can_meet(e, actor, zone)):
-            return None
     try:
+        if e.grid and action_type.zone:
+            zone = action_type.zone(attempt)
+            square = action.square or (actor.square if second else None)
+            if not (zone.met_from(e.grid, square) if square else can_meet(e, actor, zone)):
+                return None
         return prepare_attempt(attempt)
     except Refusal:
         return None
@@ -152,9 +152,11 @@ def attacks(
 
 
 def other_actions(e: Encounter, fighter: Fighter, *, square: Square | None = None) -> Iterator[Prepared]:
-    """Like `attacks`, for actions with no target. Leaves out moving and improvising, which need more input."""
+    """Like `attacks`, for actions that are no attack. Leaves out moving and improvising, which need more input."""
 
     def attempts() -> Iterator[Attempt]:
+        for ally in allies_attacked(e, fighter):
+            yield attempt_on(e, fighter, ally, STEP_IN, fighter.sheet.unarmed)
         for action_type, weapon in manoeuvre_types(fighter.sheet, helping=True):
             yield Attempt(e, fighter, fighter, weapon, action_type, Action(action_type.word, weapon=weapon.name))
         for action_type in _UNTARGETED:

@@ -12,6 +12,7 @@ from rules.events import Changed
 from rules.flow.exchange import resolve
 from rules.flow.formation import drop_stale_cover_and_plans
 from rules.flow.sheet_sync import apply_sheet
+from rules.flow.triggers import note_arrival
 from rules.flow.turns import begin_next_turn, expire_effects
 from rules.model.sheet import Square, check_name, check_sheet
 from rules.model.state import MAX_FIGHTERS, Encounter, Fighter
@@ -29,8 +30,11 @@ def join(draft: EncounterDraft, command: Join) -> None:
     fighter = Fighter(
         command.fighter, command.name or sheet.name, command.side, sheet, 0,
         damage=max(0, command.damage), batch=command.batch, surprised=command.surprised,
+        temper=command.temper, ward=command.ward, gives_up=command.gives_up,
     )  # fmt: skip
     _enter(draft, fighter.but(unused=sheet.speed - fighter.penalty, on_ground=not fighter.awake), command.square)
+    if command.stands_for is not None:
+        note_arrival(draft, fighter.id, command.stands_for)
     draft.emit(Changed("joined", fighter.id, text=command.side))
     _start_turns_again(draft)
 
@@ -41,6 +45,7 @@ def come_back(draft: EncounterDraft, command: Return) -> None:
     if fighter is None:
         raise refuse("never-left")
     _enter(draft, fighter.but(name=command.name, side=command.side, hold=None, left_in=0), command.square)
+    note_arrival(draft, fighter.id, fighter.id)
     draft.emit(Changed("returned", fighter.id, text=command.side))
     apply_sheet(draft, fighter.id, command.sheet, damage=command.damage)
     if fighter.hold and draft.e.round <= fighter.left_in + 1:
@@ -64,9 +69,11 @@ def _enter(draft: EncounterDraft, fighter: Fighter, square: Square | None = None
         raise refuse("name-taken", fighter=fighter.name)
     draft.put(_without_what_others_have(e, fighter).but(square=None))
     draft.set(order=(*e.order, fighter.id), absent={id: other for id, other in e.absent.items() if id != fighter.id})
-    if e.grid and square:
+    if e.grid is None or fighter.out == "fled":
+        return
+    if square:
         arrive(draft, fighter.id, square)
-    elif e.grid:
+    else:
         find_a_place(draft, fighter.id, near=fighter.square if fighter.placed or e.phase != "setup" else None)
 
 

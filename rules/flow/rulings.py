@@ -1,6 +1,8 @@
 """The GM's commands that change a fighter: wounds, effects, stakes, turn order and sheets."""
 
 from rules import commands
+from rules.actions.leaving import go_out
+from rules.board.placing import find_a_place
 from rules.combat.draft import EncounterDraft
 from rules.combat.effects import add_effect, has_effect, remove_effect
 from rules.combat.holds import bring_together
@@ -8,10 +10,11 @@ from rules.combat.stakes import possible_stakes
 from rules.combat.wounds import end_hold, store_wounded
 from rules.events import Changed, Healed, StakesSet, Wounded
 from rules.flow.formation import drop_stale_cover_and_plans
+from rules.flow.goals import reconsider
 from rules.flow.roster import require_free_name
 from rules.flow.sheet_sync import apply_sheet, restore_weapons
 from rules.model.sheet import check_name
-from rules.model.state import MAX_EFFECTS, Hold
+from rules.model.state import MAX_EFFECTS, Hold, Out
 from rules.refusals import refuse
 
 
@@ -45,6 +48,7 @@ def heal(draft: EncounterDraft, command: commands.Heal) -> None:
     less_damage, less_stun = min(command.damage, fighter.damage), min(command.stun, fighter.stun)
     draft.emit(Healed(fighter.id, less_damage, less_stun))
     store_wounded(draft, fighter.but(damage=fighter.damage - less_damage, stun=fighter.stun - less_stun))
+    reconsider(draft, fighter.id)
 
 
 def set_damage(draft: EncounterDraft, command: commands.SetDamage) -> None:
@@ -116,8 +120,36 @@ def adjust(draft: EncounterDraft, command: commands.Adjust) -> None:
             raise refuse("too-hurt-to-stand", fighter=name)
         draft.change(id, on_ground=command.on_ground)
         draft.emit(Changed("laid-down" if command.on_ground else "stood-up", id))
+    if command.out is not None:
+        _set_out(draft, id, None if command.out == "no" else command.out)
     if command.clinch is not None:
         _clinch(draft, id, command.clinch)
+
+
+def _set_out(draft: EncounterDraft, id: int, out: Out | None) -> None:
+    fighter = draft.e[id]
+    if draft.e.phase == "setup":
+        raise refuse("not-started")
+    if not (out or fighter.out):
+        raise refuse("not-out", fighter=fighter.name)
+    draft.emit(Changed(out or "rejoined", id))
+    draft.change(id, out=None)
+    if draft.e.grid and fighter.square is None and out != "fled":
+        find_a_place(draft, id, near=next(iter(fighter.came_from), None))
+    reconsider(draft, id)
+    if out:
+        go_out(draft, id, out)
+        drop_stale_cover_and_plans(draft)
+
+
+def set_temper(draft: EncounterDraft, command: commands.SetTemper) -> None:
+    fighter = draft.e[command.fighter]
+    if command.ward not in (None, fighter.ward):
+        ward = draft.e[command.ward or 0]
+        if ward.id == fighter.id or ward.side != fighter.side:
+            raise refuse("not-an-ally-to-guard", fighter=fighter.name, side=fighter.side)
+    draft.change(fighter.id, temper=command.temper, ward=command.ward, gives_up=command.gives_up)
+    draft.emit(Changed("temper", fighter.id))
 
 
 def _clinch(draft: EncounterDraft, one: int, other: int) -> None:

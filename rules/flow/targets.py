@@ -13,10 +13,12 @@ from rules.refusals import refuse
 def legal_targets(e: Encounter, fighter: Fighter) -> list[Fighter]:
     """Returns the fighters that an action may target in the current phase, ignoring reach."""
     if e.phase == "interference":
-        return [e.fighters[other] for other in (e.turn, *e.formation) if other is not None and other != fighter.id]
-    if e.phase == "cover" and e.exchange:
-        return [e.fighters[d.actor] for d in e.exchange.declared if d.step == "interfere"]
-    return [other for other in e if other.id != fighter.id]
+        ids = [other for other in (e.turn, *e.formation) if other is not None and other != fighter.id]
+    elif e.phase == "cover" and e.exchange:
+        ids = [d.actor for d in e.exchange.declared if d.step == "interfere"]
+    else:
+        ids = [other for other in e.order if other != fighter.id]
+    return [other for other in map(e.fighters.__getitem__, ids) if other.out != "fled"]
 
 
 def reaches(attempt: Attempt, other: Fighter, square: Square | None) -> bool:

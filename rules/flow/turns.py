@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Literal
 
+from rules.board.ground import feel_the_hazard
 from rules.combat.counters import refill, refill_is_due
 from rules.combat.draft import EncounterDraft
 from rules.combat.effects import after_effects, remove_effect
@@ -10,9 +11,11 @@ from rules.combat.holds import withdraw_free_escapes
 from rules.combat.wounds import store_wounded
 from rules.commands import EndTurn, SkipTurn, Start
 from rules.events import Called, Changed, Started, TurnBegan, TurnEnded
-from rules.flow.exchange import act, close_window, window_can_close
+from rules.flow.exchange import act, close_window, resolve, window_can_close
 from rules.flow.formation import about_to_act, form_up, report_unfinished_plans
+from rules.flow.goals import check_way_out, judge
 from rules.flow.options import has_an_action, may_answer
+from rules.flow.triggers import fire_due
 from rules.model.state import Effect, Encounter, Fighter
 from rules.refusals import refuse
 
@@ -22,6 +25,8 @@ def start(draft: EncounterDraft, command: Start) -> None:
         raise refuse("already-started")
     if len(draft.e.order) + bool(draft.e.reserves) < 2:
         raise refuse("too-few-fighters")
+    for goal in draft.e.goals_in_play:
+        check_way_out(draft.e, goal)
     order, dice = turn_order(draft)
     draft.set(phase="turn", order=order)
     draft.emit(Started(order, dice))
@@ -80,8 +85,11 @@ def skip_turn(draft: EncounterDraft, command: SkipTurn) -> None:
 def advance(draft: EncounterDraft) -> None:
     """Closes windows, runs plans and ends turns automatically, until someone has a choice to make."""
     while holder := draft.e.holder:
+        has_just_ended = take_stock(draft)
         e = draft.e
-        if e.exchange:
+        if e.exchange and has_just_ended:
+            resolve(draft)
+        elif e.exchange:
             if not window_can_close(e):
                 return
             close_window(draft)
@@ -89,17 +97,34 @@ def advance(draft: EncounterDraft) -> None:
             if not e.sides_in_fight:
                 return
             finish_turn(draft, "incapacitated")
-        elif not e.leader_done and has_an_action(e, holder):
+        elif not e.leader_done and has_a_choice(e, holder):
             return
-        elif not (e.formation and act(draft, None)):
+        # Once a goal has decided the fight, a formation acts only if someone plays on.
+        elif not (e.formation and (e.leader_done or not e.verdict) and act(draft, None)):
             finish_turn(draft, "done" if e.leader_done else "spent")
 
 
+def take_stock(draft: EncounterDraft) -> bool:
+    """Judges the goals and lets prepared events happen. Returns whether a goal has just decided the fight."""
+    has_just_ended = bool(draft.e.goals) and judge(draft)
+    if draft.e.triggers:
+        fire_due(draft)
+    return has_just_ended
+
+
+def has_a_choice(e: Encounter, holder: Fighter) -> bool:
+    """Returns whether the turn must wait for its holder: it has an action left, or is about to surrender."""
+    return has_an_action(e, holder) or (holder.id in e.may_surrender and holder.in_fight and e.is_beaten(holder))
+
+
 def finish_turn(draft: EncounterDraft, why: Literal["done", "spent", "incapacitated", "skipped"]) -> None:
-    """Applies the end of the holder's turn (stun recovery, effects and refill), and begins the next turn."""
+    """Applies the end of the holder's turn (stun recovery, effects, refill, a hazard), and begins the next."""
     holder = draft.e.holder
     assert holder is not None
     report_unfinished_plans(draft, holder)
+    if holder.out:
+        begin_next_turn(draft)
+        return
     fighter = holder.but(turns=holder.turns + 1, evading="no" if holder.evading == "last-turn" else holder.evading)
     due = refill_is_due(fighter)
     recovered = 1 if due and fighter.stun else 0
@@ -109,6 +134,7 @@ def finish_turn(draft: EncounterDraft, why: Literal["done", "spent", "incapacita
         store_wounded(draft, refill(fighter) if due else fighter)
     else:
         draft.put(refill(fighter) if due else fighter)
+    feel_the_hazard(draft, holder.id)
     begin_next_turn(draft)
 
 
@@ -120,6 +146,8 @@ def begin_next_turn(draft: EncounterDraft) -> None:
 
 def begin_turn(draft: EncounterDraft, holder: int, *, new_round: bool) -> None:
     if new_round:
+        if draft.e.goals:
+            judge(draft, round_is_over=True)
         if draft.e.waited_this_round and not draft.e.acted_this_round and not draft.e.decided:
             draft.emit(Called("stand-off"))
         draft.set(round=draft.e.round + 1, acted_this_round=False, waited_this_round=False, had_turn=None)
@@ -131,8 +159,10 @@ def begin_turn(draft: EncounterDraft, holder: int, *, new_round: bool) -> None:
         evading = "no" if fighter.evading == "no" else "last-turn"
         draft.change(holder, surprised=False, cautious=False, outreaching=0, evading=evading)
     expire_effects(draft)
-    form_up(draft, fighter)
-    draft.emit(TurnBegan(holder, draft.e.round, about_to_act(draft.e) if draft.e.formation else ()))
+    # One who is out has no turn. It is passed over here, and not before, so that effects timed by it still end.
+    if not fighter.out:
+        form_up(draft, fighter)
+        draft.emit(TurnBegan(holder, draft.e.round, about_to_act(draft.e) if draft.e.formation else ()))
 
 
 def expire_effects(draft: EncounterDraft) -> None:

@@ -12,13 +12,16 @@ from typing import Literal, NamedTuple
 from rules.model.sheet import Square
 from rules.refusals import refuse
 
-Terrain = Literal["open", "wall", "water", "cliff"]
+Terrain = Literal["open", "wall", "water", "cliff", "exit", "hazard"]
 Area = tuple[Square, Square]
 """A rectangle, given by two opposite corners."""
 
 MAX_SIDE = 52
-SYMBOLS: dict[Terrain, str] = {"open": ".", "wall": "#", "water": "~", "cliff": "^"}
+SYMBOLS: dict[Terrain, str] = {"open": ".", "wall": "#", "water": "~", "cliff": "^", "exit": ">", "hazard": "!"}
 TERRAINS: dict[str, Terrain] = {symbol: terrain for terrain, symbol in SYMBOLS.items()}
+GROUND = ".>!"
+"""The symbols of the terrain that is crossed on foot."""
+HAZARD_DAMAGE = 2
 SLACK = 1e-9
 """The tolerance for rounding errors when comparing distances."""
 STEPS = [(dx, dy, math.hypot(dx, dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
@@ -91,6 +94,9 @@ class Grid:
 
     def terrain(self, square: Square) -> Terrain:
         return TERRAINS[self.rows[square[1]][square[0]]]
+
+    def has(self, terrain: Terrain) -> bool:
+        return any(SYMBOLS[terrain] in row for row in self.rows)
 
     def squares(self) -> Iterator[Square]:
         return ((x, y) for y in range(self.height) for x in range(self.width))
@@ -167,6 +173,10 @@ def squares_in(areas: Iterable[Area]) -> list[Square]:
     return list(dict.fromkeys((x, y) for columns, rows in spans for y in rows for x in columns))
 
 
+def is_inside(square: Square, areas: Iterable[Area]) -> bool:
+    return any(all(min(ends) <= n <= max(ends) for n, *ends in zip(square, *area, strict=True)) for area in areas)
+
+
 def parse_square(text: str) -> Square | None:
     """Parses a name such as `C4` or `ab12`. Returns None if the text is not in that form."""
     match = re.fullmatch(r"\s*([A-Za-z]{1,2})\s*([0-9]{1,3})\s*", text)
@@ -186,9 +196,10 @@ def routes(
     With `one_square`, any allowance above 0 is enough to move one square.
     """
     stride, swimming, flying, climbing = allowance
-    found = _search(grid, start, {".": stride, "~": swimming, "^": climbing, "#": 0}, blocked, one_square)
+    on_foot = dict.fromkeys(GROUND, stride) | {"~": swimming, "^": climbing, "#": 0}
+    found = _search(grid, start, on_foot, blocked, one_square)
     if flying:
-        flown = _search(grid, start, {".": flying, "~": flying, "^": flying, "#": 0}, frozenset(), one_square)
+        flown = _search(grid, start, dict.fromkeys(TERRAINS, flying) | {"#": 0}, frozenset(), one_square)
         for square, route in flown.items():
             if square not in found or route.length < found[square].length:
                 found[square] = route

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rules.model.abilities import Manoeuvre
+from rules.model.goals import Goal, Trigger, Verdict
 from rules.model.grid import Area, Grid
 from rules.model.sheet import Sheet, Square, Weapon
 from rules.model.value import Value
@@ -15,6 +16,9 @@ Role = Literal["act", "interfere", "cover"]
 Cost = Literal["free", "quick", "powerful", "full-turn"]
 Position = Literal["dominant", "inferior", "neutral"]
 Stakes = Literal["stop", "-2", "-1", "nothing"]
+Out = Literal["fled", "surrendered"]
+Temper = Literal["wary", "bold", "pack", "guard", "bystander"]
+GivesUp = Literal["never", "flees", "surrenders"]
 
 MAX_FIGHTERS = 60
 MAX_PLAN = 12
@@ -148,6 +152,25 @@ class Fighter(Value):
     """The names of the limited-use manoeuvres that it has used, one entry per use."""
     cover_is_the_bots: bool | None = None
     """True if autoplay chose whom it covers, so the cover ends when autoplay does. None if that was not recorded."""
+    out: Out | None = None
+    """How it stopped fighting of its own accord. One who has fled has no square."""
+    temper: Temper = "wary"
+    """How autoplay plays it. This, `ward` and `gives_up` bind nobody who plays by hand."""
+    ward: int | None = None
+    """Whom it protects, if it is a guard."""
+    gives_up: GivesUp = "never"
+
+    def require_in_fight(self) -> None:
+        """Refuses if the fighter is down or out."""
+        if self.out:
+            raise refuse("is-out", fighter=self.name, state=self.why_not_in_fight)
+        if not self.awake:
+            raise refuse("incapacitated", fighter=self.name)
+
+    def require_present(self) -> None:
+        """Refuses if the fighter has fled, so that nothing can be done to it."""
+        if self.out == "fled":
+            raise refuse("has-fled", fighter=self.name)
 
     def uses_left(self, manoeuvre: Manoeuvre) -> int | None:
         """Returns how many more times the fighter can use the manoeuvre, or None if there is no limit."""
@@ -179,12 +202,19 @@ class Fighter(Value):
 
     @property
     def in_fight(self) -> bool:
-        """Whether the fighter still takes part: it has turns, answers, counts for its side and is worth attacking.
-
-        Being incapacitated is the only way to stop taking part without leaving the encounter.
-        """
+        """Whether the fighter still takes part: it has turns, answers, counts for its side and is worth attacking."""
         # Repeats the code of `awake` for speed: a simulation calls this millions of times.
-        return self.damage + self.stun < self.sheet.health
+        return self.damage + self.stun < self.sheet.health and not self.out
+
+    @property
+    def why_not_in_fight(self) -> str:
+        """What to say after the name of a fighter that is not `in_fight`: "is down", "has fled" or the like."""
+        return f"has {self.out}" if self.out else "is down"
+
+    @property
+    def is_at_half_health(self) -> bool:
+        """Whether half of its health, or less, is left."""
+        return 2 * self.total_damage >= self.sheet.health
 
     @property
     def penalty(self) -> int:
@@ -269,6 +299,11 @@ class Encounter(Value):
     """The sides with fighters yet to arrive. Such a side has not lost, even if all its present fighters are down."""
     hidden: tuple[int, ...] = ()
     """The fighters whose stats are secret. No refusal may depend on their reach, since that would reveal it."""
+    goals: tuple[Goal, ...] = ()
+    verdict: Verdict | None = None
+    triggers: tuple[Trigger, ...] = ()
+    may_surrender: tuple[int, ...] = ()
+    """The autoplayed fighters that surrender when beaten. The turn of one who is beaten never passes by itself."""
 
     def __getitem__(self, fighter: int) -> Fighter:
         try:
@@ -282,6 +317,15 @@ class Encounter(Value):
     def has_plans(self, fighter: Fighter) -> bool:
         """Returns whether the fighter has a plan for a later turn, or planned actions left in this turn."""
         return bool(fighter.plans or self.formation.get(fighter.id))
+
+    def is_beaten(self, fighter: Fighter) -> bool:
+        """Returns whether the fighter would give up: it is wounded, and most of its side is down or out.
+
+        With no ally left in the fight, half of its health is enough.
+        """
+        side = [other.in_fight for other in self.fighters.values() if other.side == fighter.side]
+        is_routed = 2 * sum(side) < len(side)
+        return bool(fighter.total_damage) and (is_routed or (sum(side) == 1 and fighter.is_at_half_health))
 
     def declaration_of(self, actor: int) -> Declaration | None:
         """Returns what the fighter has declared in the open exchange, if anything."""
@@ -318,5 +362,22 @@ class Encounter(Value):
         return {fighter.side for fighter in self.fighters.values() if fighter.in_fight}
 
     @property
-    def decided(self) -> bool:
+    def one_side_is_left(self) -> bool:
+        """Whether the fight has begun and at most one side has anyone in it, or yet to arrive."""
         return self.phase != "setup" and len(left := self.sides_in_fight) <= 1 and left.issuperset(self.reserves)
+
+    @property
+    def decided(self) -> bool:
+        return self.verdict is not None or self.one_side_is_left
+
+    @property
+    def winner(self) -> str | None:
+        """The side that has won, if one has."""
+        if self.verdict:
+            return self.verdict.winner
+        return next(iter(self.sides_in_fight), None) if self.one_side_is_left else None
+
+    @property
+    def goals_in_play(self) -> list[Goal]:
+        """The goals, except any about a fighter who has left the encounter. Those count again if it returns."""
+        return [goal for goal in self.goals if goal.fighter is None or goal.fighter in self.fighters]

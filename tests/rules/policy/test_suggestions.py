@@ -116,7 +116,7 @@ def test_whatever_has_happened_every_suggestion_is_legal_and_no_trap(seed):
     for command in (*[c.SetMap(Grid(("........", "..#..~~.") * 4))] * (seed % 2), c.Start()):
         e, _ = apply(e, command, roll)
     for _ in range(120):
-        if e.phase == "turn" and e.holder.awake:
+        if e.phase == "turn" and e.holder.in_fight:
             for prepared in chain(*suggest(e, e.holder)):
                 _, actor, target, _, deed, action = prepared.attempt
                 apply(e, c.Declare(actor.id, action), roll)
