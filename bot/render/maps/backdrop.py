@@ -8,16 +8,16 @@ from bot.files.pictures import Picture
 from bot.render.maps.colours import REACHED
 from bot.render.maps.frame import Frame
 from bot.render.maps.ground import draw_terrain, with_borders
-from bot.render.maps.tiles import within_a_move
+from bot.render.maps.tiles import move_mark
 from rules.model.grid import Grid
 from rules.model.sheet import Square
 
 
 def ground_over(picture: Picture, grid: Grid, frame: Frame, height: int, moves: frozenset[Square]) -> Image.Image:
     """Returns the map without tokens, drawn over `picture`, with the squares in `moves` marked."""
-    drawn, mark = _terrain(picture, grid, frame, height).copy(), within_a_move(frame.cell, f"{REACHED[0]}48")
+    drawn, tint = _terrain(picture, grid, frame, height).copy(), f"{REACHED[0]}48"
     for square in filter(frame.shows, moves):
-        mark.paste(drawn, frame.centre(square))
+        move_mark(grid.terrain(square), frame.cell, tint).paste(drawn, frame.centre(square))
     return drawn
 
 

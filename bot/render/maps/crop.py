@@ -26,6 +26,8 @@ class _Interest(NamedTuple):
     action: list[Square]
     near: list[Square]
     nearest_enemy: list[Square]
+    goals: list[Square]
+    """The nearest way out for someone who has to escape, and the fighters that goals name."""
     others: list[Square]
     surroundings: list[Square]
 
@@ -55,8 +57,8 @@ def _around_the_action(plan: MapPlan) -> Frame:
             return frame
 
     def merit(frame: Frame) -> tuple[int, ...]:
-        action, near, enemy, others = (sum(map(frame.shows, squares)) for squares in interest[:4])
-        return action, near, enemy, others == len(interest.others), frame.cell
+        action, near, enemy, goals, others = (sum(map(frame.shows, squares)) for squares in interest[:5])
+        return action, near, enemy, goals, others == len(interest.others), frame.cell
 
     best = max((_crop(plan, interest, cell, _USUAL_HEIGHT) for cell in _CELLS), key=merit)
     if all(map(best.shows, (*interest.action, *interest.near))):
@@ -71,17 +73,18 @@ def _height(plan: MapPlan, frame: Frame) -> int:
 
 def _interest(plan: MapPlan) -> _Interest:
     if not plan.tokens:
-        return _Interest([(0, 0)], [], [], [], [])
-    awake = [token for token in plan.tokens if token.awake]
-    actor = next((token for token in plan.tokens if token.has_turn), (awake or plan.tokens)[0])
+        return _Interest([(0, 0)], [], [], [], [], [])
+    active = [token for token in plan.tokens if token.in_fight]
+    actor = next((token for token in plan.tokens if token.has_turn), (active or plan.tokens)[0])
     action = [actor.square, *((plan.last_blow.end, plan.last_blow.start) if plan.last_blow else ())]
-    nearest_first = sorted(awake, key=lambda token: math.dist(token.square, actor.square))
+    nearest_first = sorted(active, key=lambda token: math.dist(token.square, actor.square))
     enemies_first = [token.square for token in sorted(nearest_first, key=lambda token: token.side == actor.side)]
     near = [(x, y) for x, y in enemies_first if any(max(abs(x - a), abs(y - b)) <= _NEAR for a, b in action)]
     enemy = [token.square for token in nearest_first if token.side != actor.side][:1]
+    goals = [*plan.ways_out[:1], *(token.square for token in nearest_first if token.role)]
     x, y = actor.square
     around = [(x + dx * far, y + dy * far) for far in (1, 2) for dx, dy in ((0, -1), (0, 1), (-1, 0), (1, 0))]
-    return _Interest(action, near, enemy, enemies_first, [square for square in around if square in plan.grid])
+    return _Interest(action, near, enemy, goals, enemies_first, [square for square in around if square in plan.grid])
 
 
 def _crop(plan: MapPlan, interest: _Interest, cell: int, height: int) -> Frame:

@@ -8,19 +8,22 @@ from PIL import Image, ImageDraw
 from bot.render.maps import colours
 from bot.render.maps.canvas import blank, lettering, paint
 from bot.render.maps.frame import LEFT, Frame
-from bot.render.maps.tiles import tile, within_a_move
+from bot.render.maps.tiles import move_mark, tile
 from rules.model.grid import TERRAINS, Grid, Terrain, column_name
 from rules.model.sheet import Square
 
-_OUTLINES: dict[Terrain, str] = {"wall": colours.INK, "water": colours.FOAM, "cliff": colours.CRAG}
+_OUTLINES: dict[Terrain, str] = {
+    "wall": colours.INK, "water": colours.FOAM, "cliff": colours.CRAG, "exit": colours.DOORWAY, "hazard": colours.INK,
+}  # fmt: skip
 
 
 def ground(grid: Grid, frame: Frame, height: int, moves: frozenset[Square]) -> Image.Image:
     """Returns a new image of the map without tokens, with the squares in `moves` marked."""
     picture = _terrain(grid, frame, height).copy()
     for square in filter(frame.shows, moves):
-        background = colours.REACHED[sum(square) % 2] if grid.terrain(square) == "open" else f"{colours.PAPER}00"
-        within_a_move(frame.cell, background).paste(picture, frame.centre(square))
+        terrain = grid.terrain(square)
+        background = colours.REACHED[sum(square) % 2] if terrain == "open" else f"{colours.PAPER}00"
+        move_mark(terrain, frame.cell, background).paste(picture, frame.centre(square))
     return picture
 
 

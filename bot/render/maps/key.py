@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from PIL import Image
 
-from bot.render.maps import colours, marks, tiles, tokens
+from bot.render.maps import areas, colours, marks, tiles, tokens
 from bot.render.maps.arrow import draw_arrow
 from bot.render.maps.canvas import Sprite, blank, lettering, width_of
 from bot.render.maps.frame import WIDTH, Frame
@@ -21,13 +21,21 @@ _SIGNS: dict[str, Callable[[int], Sprite]] = {
     "hurt": lambda size: tokens.body(1, size, None),
     "can move": lambda size: tiles.within_a_move(size, colours.REACHED[0]),
     "on the ground": marks.on_the_ground,
+    "surrendered": partial(tokens.white_flag, pole=colours.KEY_TEXT),
+    "protect": partial(marks.role, "protect"),
+    "target": partial(marks.role, "target"),
+    "must flee": partial(marks.role, "must flee"),
     "hold": marks.hold,
     "dropped weapon": marks.weapon,
     "entrance": marks.entrance,
     "lurker": marks.lurker,
+    "event": areas.event_sign,
+    "way out": marks.way_out,
     "wall": partial(tiles.tile, "wall"),
     "water": partial(tiles.tile, "water"),
     "cliff": partial(tiles.tile, "cliff"),
+    "exit": partial(tiles.tile, "exit"),
+    "hazard": partial(tiles.tile, "hazard"),
 }
 
 Key = tuple[tuple[str, ...], ...]
@@ -37,18 +45,24 @@ Key = tuple[tuple[str, ...], ...]
 def key_for(plan: MapPlan, frame: Frame) -> Key:
     """Returns the key to what the frame shows of the plan."""
     shown = [token for token in plan.tokens if token.awake and frame.shows(token.square)]
+    ringed = [token for token in shown if token.in_fight]
     symbols = "".join(plan.grid.rows[y][frame.columns.start : frame.columns.stop] for y in frame.rows)
     blow = plan.last_blow if plan.last_blow and plan.last_blow.is_in(frame) else None
     used: dict[str, bool] = {
         _HIT if blow and blow.hit else _MISS: blow is not None,
-        "health": any(token.health not in (None, FULL_HEALTH) for token in shown),
-        "hurt": any(token.health is None for token in shown),
+        "health": any(token.health not in (None, FULL_HEALTH) for token in ringed),
+        "hurt": any(token.health is None for token in ringed),
         "can move": any(map(frame.shows, plan.within_a_move)),
-        "on the ground": any(token.on_ground for token in shown),
+        "on the ground": any(token.on_ground for token in ringed),
+        "surrendered": any(token.surrendered for token in shown),
+        # A mark is on its fighter's token, or else on the pointer to it.
+        **{str(token.role): True for token in plan.tokens if token.role and token.in_fight},
         "hold": any(all(map(frame.shows, pair)) for pair in plan.holds),
         "dropped weapon": any(map(frame.shows, plan.dropped)),
         "entrance": any(map(frame.shows, plan.entrance)),
         "lurker": any(frame.shows(square) for square, _ in plan.lurkers),
+        "event": any(areas.shows_outline(frame, area) for area in plan.events),
+        "way out": any(map(frame.shows, plan.open_edge)),
         **{str(terrain): symbol in symbols for terrain, symbol in SYMBOLS.items() if terrain != "open"},
     }
     return _in_lines(tuple(words for words, is_used in used.items() if is_used))

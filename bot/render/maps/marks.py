@@ -5,6 +5,7 @@ from functools import lru_cache
 from bot.render.maps import colours
 from bot.render.maps.canvas import Sketch, Sprite
 from bot.render.maps.colours import INK, PAPER
+from bot.render.maps.plan import Role
 
 _CLEAR = f"{INK}00"
 
@@ -66,6 +67,35 @@ def on_the_ground(size: int) -> Sprite:
     sketch = _badge(size)
     sketch.polygon([(-0.48, -0.45), (0.48, -0.45), (0, 0.25)], INK)
     sketch.line([(-0.45, 0.4), (0.45, 0.4)], INK, 0.2)
+    return sketch.sprite()
+
+
+@lru_cache(maxsize=32)
+def role(kind: Role, size: int) -> Sprite:
+    """Returns the badge of a fighter that a goal names: a shield, a bullseye or a door."""
+    sketch = _badge(size)
+    if kind == "protect":
+        half = [(0, -0.66), (0.54, -0.46), (0.52, 0.1), (0.33, 0.46), (0, 0.72)]
+        sketch.polygon([*half, *((-x, y) for x, y in reversed(half))], colours.SIDE_COLOURS[0])
+    elif kind == "target":
+        for radius, colour in ((0.74, colours.SIDE_COLOURS[1]), (0.5, PAPER), (0.27, colours.SIDE_COLOURS[1])):
+            sketch.disc((0, 0), radius, colour)
+    else:
+        sketch.disc((0, 0), 0.87, colours.EXIT)
+        sketch.box((-0.42, -0.56), (0.42, 0.5), PAPER)
+        sketch.box((-0.3, -0.42), (0.28, 0.5), colours.DOORWAY)
+        sketch.polygon([(-0.42, -0.56), (0.04, -0.34), (0.04, 0.7), (-0.42, 0.5)], PAPER)
+    return sketch.sprite()
+
+
+@lru_cache(maxsize=32)
+def way_out(size: int, direction: complex = 1) -> Sprite:
+    """Returns an arrowhead that points off the map. `direction` is 1 for right, 1j for down, and so on."""
+    sketch = Sketch(size)
+    corners = [direction * corner for corner in (0.6, -0.45 + 0.85j, -0.45 - 0.85j, 0.6)]
+    points = [(corner.real, corner.imag) for corner in corners]
+    sketch.polygon(points, colours.EXIT)
+    sketch.line(points, PAPER, 0.18)
     return sketch.sprite()
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from bot.files.pictures import Picture
-from bot.render.maps import crop, marks
+from bot.render.maps import areas, crop, marks
 from bot.render.maps.arrow import draw_last_blow
 from bot.render.maps.backdrop import ground_over
 from bot.render.maps.canvas import label, paint
@@ -50,9 +50,12 @@ def draw_map_with(pictures: Mapping[str, Picture], plan: MapPlan, whole: bool = 
 
 
 def _draw_setup(picture: Image.Image, frame: Frame, plan: MapPlan) -> None:
-    """Draws where the party enters, and the lurkers."""
+    """Draws an edge to escape over, where the party enters, the areas of events, and the lurkers."""
+    areas.draw_open_edge(picture, frame, plan)
     for square in filter(frame.shows, plan.entrance):
         marks.entrance(frame.cell).paste(picture, frame.centre(square))
+    for area in plan.events:
+        areas.draw_event(picture, frame, area)
     for square, tag in plan.lurkers:
         if frame.shows(square):
             marks.lurker(frame.cell).paste(picture, frame.centre(square))
@@ -66,7 +69,7 @@ def _draw_fighters(picture: Image.Image, frame: Frame, plan: MapPlan, pictures: 
     shown = [token for token in shown if token.awake or token.square not in standing]
     for token in shown:
         _draw_trail(picture, frame, token)
-    draw_pointers(picture, frame, plan.tokens)
+    draw_pointers(picture, frame, plan)
     for token in shown:
         if token.has_turn:
             marks.turn(frame.cell).paste(picture, frame.centre(token.square))
@@ -91,8 +94,12 @@ def _draw_trail(picture: Image.Image, frame: Frame, token: Token) -> None:
 def _draw_badges(picture: Image.Image, frame: Frame, plan: MapPlan, shown: list[Token]) -> None:
     """Draws the badges. They sit on the corners and edges of squares, since a token may be in the middle."""
     size, aside = int(frame.cell * 0.46), frame.cell * 0.33
-    for x, y in (frame.centre(token.square) for token in shown if token.awake and token.on_ground):
+    for x, y in (frame.centre(token.square) for token in shown if token.in_fight and token.on_ground):
         marks.on_the_ground(size).paste(picture, (x + aside, y + aside))
+    for token in shown:
+        if token.role and token.in_fight:
+            x, y = frame.centre(token.square)
+            marks.role(token.role, int(frame.cell * 0.52)).paste(picture, (x + aside, y - aside))
     for x, y in map(frame.centre, filter(frame.shows, plan.dropped)):
         marks.weapon(size).paste(picture, (x - aside, y - aside))
     for pair in plan.holds:

@@ -1,4 +1,4 @@
-"""Draws one square of each terrain: bricks for a wall, waves for water and crags for a cliff."""
+"""Draws one square of each terrain: bricks, waves, crags, a door for an exit and a warning sign for a hazard."""
 
 import math
 from functools import lru_cache
@@ -16,7 +16,7 @@ def tile(terrain: Terrain, cell: int, is_odd: bool = False, opacity: str = "ff")
     """
     if terrain == "cliff":
         return _cliff(cell, is_odd, opacity).sprite()
-    return {"wall": _wall, "water": _water}[terrain](cell, opacity).sprite()
+    return {"wall": _wall, "water": _water, "exit": _exit, "hazard": _hazard}[terrain](cell, opacity).sprite()
 
 
 def _wall(cell: int, opacity: str) -> Sketch:
@@ -47,6 +47,41 @@ def _cliff(cell: int, is_odd: bool, opacity: str) -> Sketch:
         sketch.polygon([peak, *ridge, right], colours.ROCK_SHADE)
         sketch.line([left, peak, right], colours.CRAG, 0.07)
     return sketch
+
+
+def _exit(cell: int, opacity: str) -> Sketch:
+    sketch = Sketch(cell, colours.EXIT + opacity)
+    sketch.box((-0.6, -0.76), (0.42, 0.66), colours.PAPER)
+    sketch.box((-0.47, -0.63), (0.29, 0.66), colours.DOORWAY)
+    sketch.polygon([(-0.6, -0.76), (0.02, -0.46), (0.02, 0.9), (-0.6, 0.66)], colours.PAPER)
+    sketch.disc((-0.14, 0.2), 0.08, colours.DOORWAY)
+    return sketch
+
+
+def _hazard(cell: int, opacity: str) -> Sketch:
+    sketch = Sketch(cell, colours.HAZARD + opacity)
+    for x in (-3, -2, -1, 0):
+        sketch.polygon([(x, 1), (x + 2, -1), (x + 2.5, -1), (x + 0.5, 1)], colours.HAZARD_STRIPE + opacity)
+    corners = [(0, -0.62), (0.68, 0.6), (-0.68, 0.6)]
+    sketch.polygon(corners, colours.WARNING)
+    sketch.line([*corners, corners[0]], colours.INK, 0.09)
+    sketch.line([(0, -0.16), (0, 0.13)], colours.INK, 0.17)
+    sketch.disc((0, 0.39), 0.095, colours.INK)
+    return sketch
+
+
+def move_mark(terrain: Terrain, cell: int, background: str) -> Sprite:
+    """Returns the mark for a square of this terrain that the acting fighter can move to."""
+    return _beside_a_sign(cell) if terrain in ("exit", "hazard") else within_a_move(cell, background)
+
+
+@lru_cache(maxsize=16)
+def _beside_a_sign(cell: int) -> Sprite:
+    """Returns the mark in a corner, on a patch of pale ground, so that neither it nor the tile's sign is lost."""
+    sketch, centre = Sketch(cell), (0.6, -0.6)
+    for radius, colour in ((0.37, colours.INK), (0.32, colours.REACHED[0]), (0.17, colours.REACHED_DOT)):
+        sketch.disc(centre, radius, colour)
+    return sketch.sprite()
 
 
 @lru_cache(maxsize=32)

@@ -1,52 +1,23 @@
-import io
 import random
 from dataclasses import replace
 
 import pytest
-from PIL import Image, ImageChops, ImageColor
+from PIL import ImageChops
 
 from bot.fight.last_blow import Blow
-from bot.fight.visible import visible
 from bot.render.maps import colours
 from bot.render.maps.crop import frame_for
 from bot.render.maps.frame import WIDTH, Frame
 from bot.render.maps.key import key_for
 from bot.render.maps.picture import draw_map
-from bot.render.maps.plan import FULL_HEALTH, Arrow, map_plan, terrain_in_words
+from bot.render.maps.plan import FULL_HEALTH, Arrow, terrain_in_words
 from bot.render.maps.pointers import pointers
 from bot.render.message import ALT_LIMIT
 from rules import commands as c
 from rules.model.grid import Grid, parse_square
 from tests.bot.fight.sitting import Sitting
+from tests.bot.render.maps.looking import HUGE, board, drawn, fight, key, pixels, plan_of
 from tests.rules.game import FIELD, HIT, MISS, sheet
-
-HUGE = ["." * 52] * 52
-
-
-def plan_of(s):
-    return map_plan(visible(1, s.fight))
-
-
-def fight(rows=HUGE, start=True, **squares):
-    """Ash has the turn, and the others are foes."""
-    return Sitting([sheet("Ash", speed=4)], list(squares)[1:], rows=rows, squares=squares, start=start)
-
-
-def drawn(plan, whole=False):
-    return Image.open(io.BytesIO(draw_map(plan, whole).data)).convert("RGB")
-
-
-def pixels(picture, *wanted):
-    found = {colour: count for count, colour in picture.getcolors()}
-    return sum(found.get(ImageColor.getrgb(colour), 0) for colour in wanted)
-
-
-def board(plan):
-    return drawn(plan).crop(frame_for(plan, False).board)
-
-
-def key(plan):
-    return {words for line in key_for(plan, frame_for(plan, False)) for words in line}
 
 
 def test_terrain_is_told_in_rectangles():
@@ -171,16 +142,19 @@ def test_squares_are_as_large_as_the_fighters_allow():
 @pytest.mark.parametrize(("width", "height"), [(2, 2), (2, 52), (52, 2), (6, 6), (12, 8), (20, 20), (52, 52)])
 def test_any_fight_on_any_map_fits_the_tracker_and_shows_who_acts(width, height):
     chance, plan = random.Random(width * height), plan_of(fight(Ash="A1", Bo="B1"))
-    grid = Grid(tuple("".join(chance.choices("....#~^", k=width)) for _ in range(height)))
+    grid = Grid(tuple("".join(chance.choices("....#~^>!", k=width)) for _ in range(height)))
     for _ in range(12):
         squares = chance.sample(list(grid.squares()), min(width * height, chance.randint(2, 30)))
         tokens = tuple(
-            plan.tokens[n > 0]._replace(square=square, side=n, health=chance.choice([None, 0, 9]), on_ground=n % 2 == 1)
+            plan.tokens[n > 0]
+            ._replace(square=square, side=n, health=chance.choice([None, 0, 9]), on_ground=n % 2 == 1)
+            ._replace(surrendered=n % 5 == 4, role=chance.choice([None, "protect", "target", "must flee"]))
             for n, square in enumerate(squares)
         )
         busy = replace(
             plan, grid=grid, tokens=tokens, dropped=frozenset(squares[:1]), holds=frozenset({tuple(squares[:2])}),
             last_blow=Arrow(*squares[-2:], chance.random() < 0.5), lurkers=((squares[-1], "?1"),),
+            ways_out=tuple(squares[1:2]), events=((squares[0], grid.last),),
         )  # fmt: skip
         assert shape(busy) <= 0.75 and frame_for(busy, False).shows(squares[0])
 
@@ -199,10 +173,6 @@ def test_a_cropped_map_points_to_those_outside_it_while_they_are_awake():
 
 
 def test_a_side_shares_a_pointer_in_each_direction_and_the_nearest_is_named():
-    tokens = plan_of(fight(Ash="Z26", Bo="AZ26", Cy="AY26", Di="Z1", Ed="A26")).tokens
-    found = pointers(Frame(range(20, 30), range(23, 28), 62), tokens)
-    assert {direction: [token.tag for token in group] for (direction, _), group in found.items()} == {
-        (1, 0): ["Cy", "Bo"],
-        (0, -1): ["Di"],
-        (-1, 0): ["Ed"],
-    }
+    plan = plan_of(fight(Ash="Z26", Bo="AZ26", Cy="AY26", Di="Z1", Ed="A26"))
+    found = pointers(Frame(range(20, 30), range(23, 28), 62), plan)
+    assert {each.direction: each.words for each in found} == {(1, 0): ("Cy", "+1"), (0, -1): ("Di",), (-1, 0): ("Ed",)}
