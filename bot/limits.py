@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rules import Invalid
 from rules.actions.improvising import MAX_DESCRIPTION
 from rules.combat.modifiers import MAX_CIRCUMSTANCES
+from rules.model.goals import LAST_ROUND
 from rules.model.grid import MAX_SIDE
 from rules.model.sheet import BOUNDS, MAX_SPEED
 from rules.model.state import MAX_FIGHTERS
@@ -74,7 +75,9 @@ EFFECT_HEALING = EFFECT_DAMAGE._replace(what="heal")
 MAP_WIDTH = Range("a width", 2, MAX_SIDE)
 MAP_HEIGHT = MAP_WIDTH._replace(what="a height")
 MAX_AREAS = 60
-AMBUSH_ROUND = Range("a round", 1, 99)
+ROUND = Range("a round", 1, LAST_ROUND)
+MAX_EVENT_TEXT = 500
+AMBUSH_ROUND = ROUND
 AMBUSH_ROUND_OR_NONE = AMBUSH_ROUND._replace(low=0)
 SIMULATED_FIGHTS = Range("fights", 1, 100_000)
 DEFAULT_SIMULATED_FIGHTS = 2000

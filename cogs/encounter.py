@@ -1,15 +1,19 @@
 """/encounter"""
 
+from typing import Literal
+
 from discord import Interaction, User, app_commands
 from discord.ext import commands
 
 from bot import limits
 from bot.features.autocomplete import from_lists, in_a_fight, on_sheets
-from bot.features.encounters import foes, history, joining, leaving, lifecycle, simulation, status
+from bot.features.encounters import events, foes, goals, history, joining, leaving, lifecycle, simulation, status
+from bot.features.encounters.tempers import Nature
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from cogs import bounds
-from cogs.options import IN_A_SCENE, WINDOW, suggest
+from cogs.options import IN_A_SCENE, TEMPER, WINDOW, suggest
+from rules.model.state import GivesUp, Temper
 from rules.tactics.auto_actions import ReactionMode
 
 
@@ -56,8 +60,14 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         lurking="They wait outside the fight, unknown to the players, until /gm reveal",
         in_round="They lurk, and come in by themselves as this round begins",
         scene=IN_A_SCENE,
+        **TEMPER,
     )
-    @suggest(character=on_sheets.foes, side=in_a_fight.sides, scene=from_lists.own_scenes)
+    @suggest(
+        character=on_sheets.foes,
+        side=in_a_fight.sides,
+        ward=in_a_fight.fighters_or_lurkers,
+        scene=from_lists.own_scenes,
+    )
     async def add(
         self,
         interaction: Interaction,
@@ -72,12 +82,69 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         at: bounds.Areas | None = None,
         lurking: bool = False,
         in_round: bounds.AmbushRound | None = None,
+        temper: Temper | None = None,
+        ward: bounds.Lookup | None = None,
+        gives_up: GivesUp | None = None,
         scene: bounds.Lookup | None = None,
     ) -> None:
         await answer(
             interaction, foes.add, character, count, side, name, hidden, surprised, reactions, autoplay, at, lurking,
-            in_round, scene,
+            in_round, scene, Nature(temper, ward, gives_up),
         )  # fmt: skip
+
+    @app_commands.command(description="GM: set what a side fights for")
+    @app_commands.describe(
+        kind="survive some rounds, defeat or protect a fighter, or escape; none removes the side's goals",
+        side="Whose goal it is (default: Party)",
+        character="Whom to defeat or protect, or who must escape (default: all of the side)",
+        rounds="The last round: survive until it ends, or defeat or escape before it does",
+        scene=IN_A_SCENE,
+    )
+    @suggest(side=in_a_fight.sides, character=in_a_fight.fighters, scene=from_lists.own_scenes)
+    async def goal(
+        self,
+        interaction: Interaction,
+        kind: Literal["survive", "defeat", "escape", "protect", "none"],
+        side: bounds.Lookup | None = None,
+        character: bounds.Lookup | None = None,
+        rounds: bounds.Round | None = None,
+        scene: bounds.Lookup | None = None,
+    ) -> None:
+        await answer(interaction, goals.set_goal, None if kind == "none" else kind, side, character, rounds, scene)
+
+    @app_commands.command(description="GM: prepare a secret event, such as a trap or a call for help. It happens once")
+    @app_commands.describe(
+        round="It happens when this round begins",
+        hurt="Or when this fighter is at half health",
+        down="Or when this fighter is down",
+        area="Or when one of the party enters these squares, like C3, F1:F9",
+        say="What the channel is told",
+        reveal="A lurker, or a group of them, who then comes in",
+        damage="With area: dealt to whoever entered",
+        remove="Remove the events with this round, hurt, down or area",
+        scene=IN_A_SCENE,
+    )
+    @suggest(
+        hurt=in_a_fight.fighters_or_lurkers,
+        down=in_a_fight.fighters_or_lurkers,
+        reveal=in_a_fight.lurkers,
+        scene=from_lists.own_scenes,
+    )
+    async def event(
+        self,
+        interaction: Interaction,
+        round: bounds.Round | None = None,
+        hurt: bounds.Lookup | None = None,
+        down: bounds.Lookup | None = None,
+        area: bounds.Areas | None = None,
+        say: bounds.EventText | None = None,
+        reveal: bounds.Lookup | None = None,
+        damage: bounds.Damage = 0,
+        remove: bool = False,
+        scene: bounds.Lookup | None = None,
+    ) -> None:
+        typed = events.TypedEvent(round, hurt, down, area, say, reveal, damage)
+        await answer(interaction, events.remove if remove else events.add, typed, scene)
 
     @app_commands.command(description="GM: change the pace, even in the middle of a fight")
     @app_commands.describe(window=WINDOW, turn_limit="End a turn after this much silence, like 2m, 12h or 7d; or off")
@@ -97,8 +164,10 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Set up
         await answer(interaction, leaving.leave, character)
 
     @app_commands.command(description="GM: end the fight, and save the characters' wounds on their sheets")
-    async def end(self, interaction: Interaction) -> None:
-        await answer(interaction, lifecycle.end)
+    @app_commands.describe(winner="The side that has won, if the fight has not decided that or you rule otherwise")
+    @suggest(winner=in_a_fight.sides)
+    async def end(self, interaction: Interaction, winner: bounds.Lookup | None = None) -> None:
+        await answer(interaction, lifecycle.end, winner)
 
     @app_commands.command(description="GM: take up a fight that was imported, or whose channel was deleted")
     @app_commands.describe(name="Which one (default: the newest)")

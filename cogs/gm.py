@@ -8,6 +8,7 @@ from discord.ext import commands
 from bot.features.autocomplete import from_lists, in_a_fight
 from bot.features.campaigns import members
 from bot.features.encounters import lurkers, sheet_sync
+from bot.features.encounters.tempers import Nature
 from bot.features.moderation import adjusting, flow, rulings, undo_redo
 from bot.features.scenes import editing
 from bot.fight.seat import Autoplay
@@ -15,8 +16,9 @@ from bot.fight.state import UNDO_DEPTH
 from bot.interactions.answering import answer
 from bot.interactions.requests import roles_of
 from cogs import bounds
-from cogs.options import AUTOPLAY, EFFECT, IN_A_SCENE, suggest
+from cogs.options import AUTOPLAY, EFFECT, IN_A_SCENE, TEMPER, suggest
 from rules.commands import SetEffect
+from rules.model.state import GivesUp, Temper
 
 _ANYONE = "A fighter, or a group such as Wolf (all)"
 _WOUND = {
@@ -111,7 +113,9 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
             terms = SetEffect(0, name, attack, defence, rounds, damage, stun, heal, secret)
             await answer(interaction, rulings.set_effect, character, terms)
 
-    @app_commands.command(name="set", description="Change a fighter's side, secrecy, player, actions or posture")
+    @app_commands.command(
+        name="set", description="Change a fighter's side, secrecy, player, actions, posture or temper"
+    )
     @app_commands.describe(
         character=_ANYONE,
         side="Its new side",
@@ -126,8 +130,11 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         lurking="An NPC leaves the fight and lurks; or a lurker comes in",
         in_round="The round in which a lurker comes in by itself; with 0 it waits for you",
         scene=IN_A_SCENE,
+        out="It has fled or surrendered; or with no, it is back in the fight",
+        **TEMPER,
     )
     @suggest(
+        ward=in_a_fight.fighters_or_lurkers,
         character=in_a_fight.fighters_or_lurkers,
         side=in_a_fight.sides,
         clinch=in_a_fight.fighters,
@@ -148,11 +155,15 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
         autoplay: Autoplay | None = None,
         lurking: bool | None = None,
         in_round: bounds.AmbushRoundOrNone | None = None,
+        temper: Temper | None = None,
+        ward: bounds.Lookup | None = None,
+        gives_up: GivesUp | None = None,
+        out: Literal["no", "fled", "surrendered"] | None = None,
         scene: bounds.Lookup | None = None,
     ) -> None:
         changes = adjusting.Changes(
             side, hidden, surprised, controller.id if controller else None, unused_actions, second_weapon, on_ground,
-            clinch, autoplay, lurking, in_round,
+            clinch, autoplay, lurking, in_round, Nature(temper, ward, gives_up), out,
         )  # fmt: skip
         await answer(interaction, adjusting.adjust, character, changes, scene)
 

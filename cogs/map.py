@@ -42,7 +42,7 @@ class MapCommands(commands.GroupCog, name="map", description="An optional map fo
             scene=scene,
         )
 
-    @app_commands.command(description="GM: paint walls, water, cliffs or open ground")
+    @app_commands.command(description="GM: paint walls, water, cliffs, exits, hazards or open ground")
     @app_commands.describe(terrain="What to paint", area="Squares and rectangles, like C3, D7, F1:F9", scene=IN_A_SCENE)
     @suggest(scene=from_lists.own_scenes)
     async def paint(

@@ -24,6 +24,11 @@ SHEET = "Whose sheet (default: your active character)"
 WHERE = "Where to move first: a square, toward or away from a fighter, or with no map any words"
 CIRCUMSTANCES = f"A bonus or a minus for the circumstances, {limits.CIRCUMSTANCES.low} to {limits.CIRCUMSTANCES.high}"
 AUTOPLAY = "Have the bot play it: easy only attacks and strikes back, and hard plays well"
+TEMPER = {
+    "temper": "How the bot plays it. /help tempers explains each",
+    "ward": "Whom it guards. This makes its temper guard",
+    "gives_up": "What the bot has it do once it is wounded and its side is losing",
+}
 WINDOW = "Time to react, like 20, 30s, 10m or 12h. From 5m on it is play by post"
 IN_A_SCENE = "Do it to this scene, in private, and not to this channel's fight"
 NAME_LENGTH = f"Up to {MAX_NAME} characters"

@@ -61,13 +61,22 @@ class PlayCommands(commands.Cog):
     async def move(self, interaction: Interaction, to: bounds.Where, character: bounds.Lookup | None = None) -> None:
         await answer(interaction, actions.move, to, character)
 
-    @app_commands.command(description="Evade, aim, load, change weapons, lie down or stand")
+    @app_commands.command(description="Evade, step in, flee, surrender, aim, load, change weapons, lie down or stand")
     @app_commands.describe(
-        action="What to do", weapon="With which weapon", slot="Where to wield it", to=WHERE, character=WHO
+        action="What to do",
+        weapon="With which weapon",
+        slot="Where to wield it",
+        to=WHERE,
+        character=WHO,
+        target="For step-in: the ally whose place you take (default: the one under attack)",
     )
     @app_commands.choices(action=choices_of("act"))
     @suggest(
-        for_an_action=True, weapon=in_a_fight.weapons, to=in_a_fight.destinations, character=in_a_fight.own_fighters
+        for_an_action=True,
+        weapon=in_a_fight.weapons,
+        to=in_a_fight.destinations,
+        character=in_a_fight.own_fighters,
+        target=in_a_fight.allies,
     )
     async def act(
         self,
@@ -77,8 +86,9 @@ class PlayCommands(commands.Cog):
         slot: Literal["main", "second"] | None = None,
         to: bounds.Where | None = None,
         character: bounds.Lookup | None = None,
+        target: bounds.Lookup | None = None,
     ) -> None:
-        await answer(interaction, actions.act, action, weapon, slot, to, character)
+        await answer(interaction, actions.act, action, weapon, slot, to, character, target)
 
     @app_commands.command(description="Hold, choke, throw or disarm someone, or get out of a hold")
     @app_commands.describe(

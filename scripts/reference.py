@@ -10,7 +10,7 @@ from discord import app_commands
 from bot import content, create_bot
 from bot.content import manual, ready_gear
 from bot.files import adventure, ready_sheets
-from bot.render import sheets
+from bot.render import goals, sheets
 from rules import Manoeuvre, Sheet
 from rules.points.prices import points
 
@@ -70,18 +70,25 @@ def _ready_made() -> Iterator[str]:
     for title, group in (("Heroes", ready_sheets.HEROES), ("Foes", ready_sheets.FOES)):
         rows = [
             f"| {name} | {points(sheet)} | {sheet.health} | {sheets.speed(sheet)} | {_weapons(sheet)} | {about} |"
-            for name, (sheet, about) in group.items()
+            + f" {temper} | {gives_up} |" * (title == "Foes")
+            for name, (sheet, about, temper, gives_up) in group.items()
         ]
         header = "| name | points | health | speed | weapons and manoeuvres | |"
-        yield "\n".join([f"## {title}", "", header, "| --- " * 6 + "|", *rows])
+        header += " [temper](autoplay.md#tempers) | gives up |" * (title == "Foes")
+        yield "\n".join([f"## {title}", "", header, "| --- " * (header.count("|") - 1) + "|", *rows])
     for title, named in (("Weapons", ready_gear.WEAPONS), ("Armor", ready_gear.ARMOR), ("Arenas", content.ARENAS)):
         yield f"## {title}\n\n{', '.join(named)}."
     yield f"## Skills\n\nAny name will do. These are suggested: {', '.join(content.SKILLS)}."
     rows = [f"| {name} | {sheets.manoeuvre(Manoeuvre(**fields))} |" for name, fields in ready_gear.MANOEUVRES.items()]
     yield "\n".join(["## Manoeuvres", "", "| name | |", "| --- | --- |", *rows])
     yield f"## The adventure\n\n*{adventure.TITLE}*. [Here](autoplay.md#the-adventure) is how to play it."
-    rows = [f"| {-x.id} | {x.name} | {x.teaches} |" for x in adventure.CHAPTERS.values()]
-    yield "\n".join(["| | scene | brings in |", "| --- " * 3 + "|", *rows])
+    rows = [f"| {-x.id} | {x.name} | {_goals(x.id)} | {x.teaches} |" for x in adventure.CHAPTERS.values()]
+    yield "\n".join(["| | scene | goal | lesson |", "| --- " * 4 + "|", *rows])
+
+
+def _goals(id: int) -> str:
+    setup = adventure.fitted(id, adventure.stand_ins(1)).setup
+    return " ".join(goals.in_full(goal, setup.names.__getitem__) for goal in setup.goals).replace("**", "")
 
 
 def pages(tree: app_commands.CommandTree[Any]) -> dict[str, str]:

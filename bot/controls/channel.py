@@ -42,10 +42,20 @@ class CoverAllyButton(Control, verb="cover-ally"):
 
 
 class FollowAllyButton(Control, verb="follow-ally"):
-    """Plans a quick attack for the ally's next turn, on the ally's target."""
+    """Plans a quick attack for the ally's next turn, on the ally's target. With a time limit, plans all it can."""
 
     fighter: int
     ally: int
+
+
+class ForTheGoalButton(Control, verb="for-goal"):
+    """Takes the action that the goal calls for in place of an attack: running for a way out, or evading."""
+
+    fighter: int
+
+
+class StepInButton(Control, verb="step-in"):
+    """Steps in for the ally under attack whom the side cannot afford to lose."""
 
 
 class EndFightButton(Control, verb="end"):

@@ -15,7 +15,7 @@ from bot.files import adventure
 from bot.store import characters, scenes
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from rules import Illegal
+from rules import Illegal, Sheet
 from rules.model.state import MAX_FIGHTERS
 
 SceneRef = str | int
@@ -55,7 +55,7 @@ async def find_scene(request: Request, campaign: Campaign, ref: SceneRef, party:
         scene = await scenes.load(conn, campaign.id, id) if 0 < id < 2**31 else None
         everyone = await characters.in_campaign(conn, campaign.id)
     if id in adventure.CHAPTERS:
-        scene = await ready_made(request, id, party or size_of_party(campaign, everyone))
+        scene = await ready_made(request, id, adventure.stand_ins(party or size_of_party(campaign, everyone)))
     if scene is None:
         raise Stale("That scene is no longer in this channel's campaign. /scene list shows a GM those that are.")
     return on_newest_sheets(scene, everyone)
@@ -90,6 +90,6 @@ def size_of_party(campaign: Campaign, everyone: list[Character]) -> int:
     return min(len(party_of(campaign, everyone)), MAX_FIGHTERS // 3) or adventure.USUAL_PARTY
 
 
-async def ready_made(request: Request, id: int, party: int) -> Scene:
-    """Builds the adventure scene with this id, scaled for `party` players."""
+async def ready_made(request: Request, id: int, party: tuple[Sheet, ...]) -> Scene:
+    """Builds the adventure scene with this id, fitted to the party."""
     return await request.app.background.threads.run(request.server, adventure.fitted, id, party)

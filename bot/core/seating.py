@@ -32,6 +32,15 @@ def side_named(context: FightContext, typed: str) -> str:
     return found[0][1] if found else names.clean_name(typed)
 
 
+def existing_side(context: FightContext, typed: str) -> str:
+    """Returns the side that the text names. Before the start, Party and Foes count even with nobody on them."""
+    fight = context.view.fight
+    sides = [fighter.side for fighter in fight.encounter] + [npc.side for npc in fight.lurkers]
+    sides += [PARTY, FOES] if fight.encounter.phase == "setup" else []
+    text = typed.strip().lstrip("".join(SIDE_SHAPES)) or typed
+    return names.find(text, ((side, side) for side in dict.fromkeys(sides)), "side")
+
+
 def new_seat(step: FightStep, seat: Seat, sheet: Sheet, side: str, **more: object) -> Join:
     """Adds the seat under the next free id, and returns the `Join` command for its fighter."""
     require_room(step.fight, 1)

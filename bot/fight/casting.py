@@ -53,7 +53,14 @@ def with_free_names(npcs: Iterable[Npc], fighters: Iterable[Fighter]) -> tuple[N
 def with_ids(fight: Fight, npcs: Iterable[Npc]) -> dict[int, Npc]:
     """Assigns each NPC a new fighter id. An NPC that left the fight to lurk gets its old id back."""
     new = count(max(fight.seats, default=0) + 1)
-    return {npc.fighter if npc.fighter and npc.fighter in fight.encounter.absent else next(new): npc for npc in npcs}
+    coming = {npc.fighter if npc.fighter and npc.fighter in fight.encounter.absent else next(new): npc for npc in npcs}
+    return dict(zip(coming, _guarding(coming.values(), coming), strict=True))
+
+
+def _guarding(npcs: Iterable[Npc], coming: Mapping[int, Npc]) -> tuple[Npc, ...]:
+    """Returns the NPCs, with any ward who is among those `coming` named by its new fighter id."""
+    ids = {npc.known_as: id for id, npc in coming.items() if npc.known_as}
+    return tuple(npc.but(ward=ids[npc.ward]) if npc.ward in ids else npc for npc in npcs)
 
 
 def commands_for(encounter: Encounter, npcs: Mapping[int, Npc]) -> list[Command]:
@@ -71,8 +78,8 @@ def bring_in(draft: Draft, npcs: Sequence[Npc]) -> list[int]:
     coming, seats = with_ids(draft.fight, with_free_names(npcs, draft.encounter)), draft.fight.seats
     # A returning NPC keeps its previous player.
     new = {id: npc.seat.but(user=seats[id].user) if id in seats else npc.seat for id, npc in coming.items()}
-    draft.set(seats={**seats, **new})
-    with draft.without_logging("actions-set", "second-weapon-set", "laid-down"):
+    draft.set(seats={**seats, **new}, lurkers=_guarding(draft.fight.lurkers, coming))
+    with draft.without_logging("actions-set", "second-weapon-set", "laid-down", "temper", "rejoined"):
         draft.apply(*commands_for(draft.encounter, coming))
     return list(coming)
 

@@ -14,6 +14,7 @@ NoteKind = Literal[
     "away", "gone", "skipped", "benched", "unbenched", "hidden", "revealed", "controller", "order-ended",
     "back", "sheet-gone", "stays-out", "round", "autoplay", "by-hand", "endless", "yields", "gave-way", "declined",
     "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud", "first-gm", "follows",
+    "advice",
 ]  # fmt: skip
 NOTE_TEXTS: dict[NoteKind, str] = {
     "opened": "The encounter is opened.",
@@ -49,6 +50,7 @@ NOTE_TEXTS: dict[NoteKind, str] = {
     "no-picture": "The GM takes the picture from under the map.",
     "scene": "The GM sets a scene.",
     "follows": "🤝 {who} will attack together with {text}, on {text}'s next turn.",
+    "advice": "💡 {text}",
     "order-ended": "{who} cannot repeat that attack.",
 }
 """What the channel is told for each kind of note. "round" and "read-aloud" have layouts of their own."""
@@ -69,8 +71,8 @@ Aspect = Literal[
     "present", "name", "side", "damage", "stun", "awake", "unused", "second-weapon", "square", "on-ground", "surprised",
     "evading", "cautious", "outreaching", "aiming", "drawn", "hold", "may-let-go", "covering", "plans", "effects",
     "effect-terms", "weapons", "sheet", "declared", "circumstances", "stakes", "passed", "numbers",
-    "only-if-attacked", "uses",
-    "turn", "phase", "order", "standing-order", "map", "terrain", "lying", "entrance", "picture",
+    "only-if-attacked", "uses", "out", "temper",
+    "turn", "phase", "order", "standing-order", "map", "terrain", "lying", "entrance", "picture", "goals", "winner",
 ]  # fmt: skip
 Fact = int | str | tuple[int | str, ...] | None
 

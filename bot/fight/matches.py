@@ -16,9 +16,11 @@ def results(fight: Fight) -> dict[int, Result]:
     """Returns each user's result, or {} if the match is not over. A user who yielded loses even if their side won."""
     if not fight.match_is_over:
         return {}
-    encounter, winners = fight.encounter, fight.encounter.sides_in_fight
+    encounter, winner = fight.encounter, fight.encounter.winner
     by_fighter: dict[int, Result] = {fighter.id: "lost" for fighter in encounter.departed}
-    by_fighter |= {f.id: "won" if f.side in winners else "lost" if winners else "drawn" for f in encounter}
+    by_fighter |= {
+        f.id: "won" if f.side == winner else "lost" if winner or encounter.verdict else "drawn" for f in encounter
+    }
     return {user: result for id, result in by_fighter.items() if (user := fight.seats[id].user)}
 
 

@@ -6,8 +6,9 @@ from typing import Literal
 from bot import names
 from bot.fight.seat import Seat
 from rules import Fighter, Sheet
-from rules.commands import Adjust, Command, Join, Return
+from rules.commands import Adjust, Command, Join, Return, SetTemper
 from rules.model.sheet import Square
+from rules.model.state import GivesUp, Temper
 from rules.model.value import Value
 
 
@@ -29,6 +30,12 @@ class Npc(Value):
     """The round in which a lurker is revealed automatically."""
     fighter: int | None = None
     """The old fighter id of an NPC that left the fight to lurk. It returns as that fighter, with its wounds."""
+    temper: Temper = "wary"
+    ward: int | None = None
+    """The `known_as` of the NPC that it guards, or the id of a fighter."""
+    gives_up: GivesUp = "never"
+    key: int | None = None
+    """A negative number that stands in for its fighter id, if a goal, an event or a guard has to name it."""
 
     @classmethod
     def of(cls, fighter: Fighter, seat: Seat) -> "Npc":
@@ -38,7 +45,13 @@ class Npc(Value):
             fighter.damage, fighter.square if fighter.placed else None, fighter.surprised,
             fighter.on_ground and fighter.awake, fighter.unused if fighter.used else None,
             "used" if fighter.second_weapon == "used" else None,
+            temper=fighter.temper, ward=fighter.ward, gives_up=fighter.gives_up,
         )  # fmt: skip
+
+    @property
+    def known_as(self) -> int | None:
+        """The number by which goals, events and guards name the NPC, if it has one."""
+        return self.fighter or self.key
 
     @property
     def name(self) -> str:
@@ -64,7 +77,10 @@ class Npc(Value):
 
     def entering(self, id: int, batch: int) -> list[Command]:
         """Returns the commands that add this NPC as fighter `id`, with no more actions than its sheet allows."""
-        joining = Join(id, self.sheet, self.side, self.name, self.damage, batch, self.surprised, self.square)
+        joining = Join(
+            id, self.sheet, self.side, self.name, self.damage, batch, self.surprised, self.square,
+            self.temper, self.ward, self.gives_up, self.known_as,
+        )  # fmt: skip
         counters = self.sheet.speed - Fighter(id, self.name, self.side, self.sheet, 0, damage=self.damage).penalty
         unused = None if self.unused is None else min(self.unused, counters)
         second_weapon = self.second_weapon if self.sheet.second else None
@@ -82,5 +98,7 @@ class Npc(Value):
             unused=unused,
             second_weapon=self.second_weapon if has_a_second and self.second_weapon != was.second_weapon else None,
             on_ground=self.on_ground if now.awake and self.on_ground != was.on_ground else None,
+            out="no" if left.out else None,
         )
-        return [Return(left.id, self.sheet, self.side, self.name, self.damage, self.square), posture]
+        temper = SetTemper(left.id, self.temper, self.ward, self.gives_up)
+        return [Return(left.id, self.sheet, self.side, self.name, self.damage, self.square), posture, temper]

@@ -14,13 +14,14 @@ from bot.fight.state import PARTY, Fight
 from rules import Fighter, Invalid
 from rules.board.deployment import usual_entrance
 from rules.commands import Leave, MarkEntrance, SetMap
+from rules.model.goals import Goal, Trigger
 from rules.model.grid import Area, Grid
 from rules.model.value import Value
 
 
 @dataclass(frozen=True)
 class Setup(Value):
-    """A scene's NPCs, lurkers and map."""
+    """A scene's NPCs, lurkers, map, goals and events. The last two name an NPC by its `key`."""
 
     npcs: tuple[Npc, ...] = ()
     lurkers: tuple[Npc, ...] = ()
@@ -28,6 +29,8 @@ class Setup(Value):
     entrance: tuple[Area, ...] = ()
     """Where the party enters. Every map has one."""
     picture: str | None = None
+    goals: tuple[Goal, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
 
     @property
     def everyone(self) -> tuple[Npc, ...]:
@@ -38,6 +41,11 @@ class Setup(Value):
     def pictures(self) -> set[str]:
         """The keys of the map's background picture and of the NPCs' portraits."""
         return {key for key in (self.picture, *(npc.seat.portrait for npc in self.everyone)) if key}
+
+    @property
+    def names(self) -> dict[int, str]:
+        """The name of each NPC that has a `key`."""
+        return {npc.key: npc.name for npc in self.everyone if npc.key}
 
     def with_each(self, changed: Callable[[Npc], Npc]) -> "Setup":
         """Applies `changed` to every NPC and lurker. If two end up with the same name, the later is renumbered."""
@@ -74,21 +82,32 @@ def clean_text(text: str) -> str:
     return cleaned
 
 
+def clean_event_text(text: str) -> str:
+    """Strips invisible characters from what an event says. Raises `Invalid` if it is too long."""
+    if len(cleaned := names.clean(text)) > limits.MAX_EVENT_TEXT:
+        raise Invalid(
+            f"An event says at most {limits.MAX_EVENT_TEXT} characters, and that text has {len(cleaned)}. "
+            "Shorten it, or spread it over two events."
+        )
+    return cleaned
+
+
 def npcs_in(fight: Fight) -> list[Fighter]:
     """Returns the fight's NPCs in the order in which they joined."""
     return [fighter for id, fighter in sorted(fight.encounter.fighters.items()) if fight.seats[id].is_an_npc]
 
 
 def stage(draft: Draft, setup: Setup) -> None:
-    """Replaces a lobby's NPCs and map with the setup's. Nothing is logged, since the lobby shows the result."""
+    """Replaces a lobby's NPCs, map, goals and events. Nothing is logged, since the lobby shows the result."""
     with draft.without_logging():
         draft.apply(*(Leave(fighter.id) for fighter in npcs_in(draft.fight)))
         if setup.grid or draft.encounter.grid:
             draft.apply(SetMap(setup.grid))
         if setup.entrance:
             draft.apply(MarkEntrance(PARTY, setup.entrance))
-        casting.bring_in(draft, setup.npcs)
         draft.fight = draft.fight.with_picture(setup.picture).but(lurkers=setup.lurkers)
+        draft.set_encounter(draft.encounter.but(goals=setup.goals, triggers=setup.triggers))
+        casting.bring_in(draft, setup.npcs)
         casting.require_room(draft.fight)
         lurking.sync_with_encounter(draft)
 
@@ -107,7 +126,7 @@ def setup_of(fight: Fight, *, as_they_stand: bool = False) -> Setup:
     encounter, npcs, has_begun = fight.encounter, [], fight.encounter.phase != "setup"
     for fighter in npcs_in(fight):
         npc = Npc.of(fighter.but(placed=fighter.placed or as_they_stand), fight.seats[fighter.id].but(user=None))
-        npcs.append(_reset(npc) if has_begun else npc)
+        npcs.append((_reset(npc) if has_begun else npc).but(key=fighter.id))
     entrance = encounter.entrances.get(PARTY, ())
     if encounter.grid and not entrance:
         # Once the fight has begun, where the party stands says nothing about where it came in.
@@ -115,13 +134,32 @@ def setup_of(fight: Fight, *, as_they_stand: bool = False) -> Setup:
         party = [f.square for f in waiting if f.square and f.side == PARTY and fight.seats[f.id].user]
         enemies = [npc.square for npc in npcs if npc.square and npc.side != PARTY]
         entrance = tuple((square, square) for square in party) or usual_entrance(encounter.grid, enemies)
-    lurkers = [(_reset(npc) if npc.fighter and has_begun else npc).but(fighter=None) for npc in fight.lurkers]
+    lurkers = [(_reset(x) if x.fighter and has_begun else x).but(fighter=None, key=x.known_as) for x in fight.lurkers]
     everyone = _renumbered(npcs, lurkers)
-    return Setup(everyone[: len(npcs)], everyone[len(npcs) :], encounter.grid, entrance, fight.picture)
+    setup = Setup(everyone[: len(npcs)], everyone[len(npcs) :], encounter.grid, entrance, fight.picture)
+    return _with_own_keys(setup.but(goals=encounter.goals, triggers=encounter.triggers))
+
+
+def _with_own_keys(setup: Setup) -> Setup:
+    """Gives the keys -1, -2 and so on to those NPCs that anything names. Drops what names anyone but these NPCs."""
+    named = {npc.ward for npc in setup.everyone} | {goal.fighter for goal in setup.goals}
+    named |= {id for trigger in setup.triggers for id in (trigger.hurt, trigger.down, *trigger.reveal)}
+    old_keys = (npc.key for npc in setup.everyone if npc.key and npc.key in named)
+    keys: dict[int | None, int | None] = {None: None} | {old: -n for n, old in enumerate(old_keys, 1)}
+    goals = (goal.but(fighter=keys[goal.fighter]) for goal in setup.goals if goal.fighter in keys)
+    triggers = (
+        x.but(hurt=keys[x.hurt], down=keys[x.down], reveal=tuple(filter(None, map(keys.get, x.reveal))), happened=False)
+        for x in setup.triggers
+        if x.hurt in keys and x.down in keys
+    )
+    setup = setup.but(
+        goals=tuple(goals), triggers=tuple(dict.fromkeys(x for x in triggers if x.say or x.reveal or x.damage))
+    )
+    return setup.with_each(lambda npc: npc.but(key=keys.get(npc.key), ward=keys.get(npc.ward)))
 
 
 def _reset(npc: Npc) -> Npc:
-    return Npc(npc.seat, npc.sheet, npc.side, square=npc.square, round=npc.round)
+    return npc.but(damage=0, surprised=False, on_ground=False, unused=None, second_weapon=None)
 
 
 def _renumbered(npcs: Sequence[Npc], lurkers: Sequence[Npc]) -> tuple[Npc, ...]:

@@ -80,7 +80,7 @@ class UndoPoint:
     snapshot: int
     since: int
     secret: bool = False
-    """The step changed only lurkers, so undoing it restores only the lurkers."""
+    """The step changed only lurkers or events, so undoing it restores only those."""
     grant: Grant | None = None
     """Going to this point also changes the stored sheet's manoeuvres from `grant.new` to `grant.old`."""
 
@@ -118,6 +118,12 @@ class Match(Value):
     """The name of the scene that the spar plays, if any."""
     ending: str = ""
     """The text to read aloud if the party wins."""
+    advice: str = ""
+    """What to tell the party if it loses."""
+    waits_for_ready: bool = False
+    """Whether the scene is set, and the fight begins when a player presses Ready."""
+    variety: int | None = None
+    """If the bot chose the foes and the goal: the number that it chose them by, so that a rematch has the same."""
 
 
 @_stored_by_alias
@@ -288,7 +294,7 @@ class Fight(Value):
         return self.mode.playing_gm_keeps_rights or user not in duellists
 
     def hides_lurkers_from(self, gm: int | None) -> bool:
-        """Whether lurkers are hidden even from this GM, who is playing against them in a spar."""
+        """Whether lurkers and events are hidden even from this GM, who is playing against them in a spar."""
         return not self.mode.has_gm and gm in self.players
 
     @property
@@ -299,7 +305,7 @@ class Fight(Value):
     @property
     def party_has_won(self) -> bool:
         """Whether this is a match that the Party side has won."""
-        return self.match_is_over and self.encounter.sides_in_fight == {PARTY}
+        return self.match_is_over and self.encounter.winner == PARTY
 
     @property
     def waits_for_a_lurker(self) -> bool:
@@ -314,10 +320,14 @@ class Fight(Value):
         seats = (*self.seats.values(), *(npc.seat for npc in self.lurkers))
         return bool(self.map_pictures) or any(seat.portrait for seat in seats)
 
-    def with_hidden_listed(self) -> "Fight":
-        """Tells the engine which fighters are hidden (`encounter.hidden`), so that no refusal reveals their reach."""
-        hidden = tuple(id for id in self.encounter.fighters if self.seats[id].hidden)
-        return self if hidden == self.encounter.hidden else self.but(encounter=self.encounter.but(hidden=hidden))
+    def with_seats_listed(self) -> "Fight":
+        """Tells the engine what it must know of the seats: who is `hidden`, and who `may_surrender` by autoplay."""
+        encounter, fighters = self.encounter, self.encounter.fighters
+        hidden = tuple(id for id in fighters if self.seats[id].hidden)
+        may_surrender = tuple(id for id, f in fighters.items() if f.gives_up == "surrenders" and self.autoplays(id))
+        if (hidden, may_surrender) == (encounter.hidden, encounter.may_surrender):
+            return self
+        return self.but(encounter=encounter.but(hidden=hidden, may_surrender=may_surrender))
 
     def with_picture(self, key: str | None) -> "Fight":
         """Returns the fight with this background picture for its map. None removes the picture."""

@@ -19,7 +19,7 @@ Display = Literal["brief", "full", "plain"]
 
 _PUBLIC_ASPECTS: tuple[Aspect, ...] = (
     "present", "name", "side", "awake", "square", "on-ground", "surprised", "evading", "cautious", "aiming", "drawn",
-    "hold", "may-let-go", "covering", "effects", "declared", "stakes", "passed", "only-if-attacked",
+    "hold", "may-let-go", "covering", "effects", "declared", "stakes", "passed", "only-if-attacked", "out",
 )  # fmt: skip
 """The kinds of change to a hidden fighter, such as its name or side, that undo may report to everyone."""
 
@@ -70,6 +70,8 @@ def visible(
     if fight.lurkers and (not gm or fight.hides_lurkers_from(viewer)):
         # A nameless reserve remains if a lurker is what keeps the fight from being decided.
         fight = fight.but(lurkers=(), encounter=fight.encounter.but(reserves=("",) * fight.waits_for_a_lurker))
+    if fight.encounter.triggers and (not gm or fight.hides_lurkers_from(viewer)):
+        fight = fight.but(encounter=fight.encounter.but(triggers=()))
     if not gm and any(x.secret for f in _everyone(fight.encounter) for x in f.effects):
         fight = fight.but(encounter=without_secret_effects(fight.encounter))
     secret = frozenset(
@@ -128,7 +130,7 @@ def _placeholder(fighter: Fighter) -> Fighter:
         surprised=fighter.surprised, on_ground=fighter.on_ground, covering=fighter.covering, hold=fighter.hold,
         evading=fighter.evading, cautious=fighter.cautious, aiming=fighter.aiming, drawn=fighter.drawn,
         effects=tuple(Effect(x.name, ends_round=x.ends_round, ends_at=x.ends_at) for x in fighter.effects),
-        square=fighter.square, came_from=fighter.came_from[:1], left_in=fighter.left_in,
+        square=fighter.square, came_from=fighter.came_from[:1], left_in=fighter.left_in, out=fighter.out,
     )  # fmt: skip
 
 

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from bot import content
 from bot.content import ready_gear
+from bot.fight.npc import Npc
 from bot.files.sheets import sheet_edits, sheet_files
 from rules import Armor, Sheet
+from rules.model.state import GivesUp, Temper
 
 
 class ReadyMade(NamedTuple):
@@ -13,12 +15,14 @@ class ReadyMade(NamedTuple):
 
     sheet: Sheet
     about: str
+    temper: Temper = "wary"
+    gives_up: GivesUp = "never"
 
 
 def _sheets(name: str) -> dict[str, ReadyMade]:
     items = content.items(name)
     entries = sheet_files.read_objects([item["sheet"] for item in items]).entries
-    return {entry.sheet.name: ReadyMade(entry.sheet, item["about"]) for entry, item in zip(entries, items, strict=True)}
+    return {x.sheet.name: ReadyMade(**item)._replace(sheet=x.sheet) for x, item in zip(entries, items, strict=True)}
 
 
 HEROES, FOES = _sheets("heroes"), _sheets("foes")
@@ -33,3 +37,9 @@ FIRST_HEROES = ("Duelist", "Shieldbearer", "Pikeman", "Berserker")
 def everyone() -> list[ReadyMade]:
     """Returns the heroes, followed by the foes."""
     return [*HEROES.values(), *FOES.values()]
+
+
+def with_its_temper(npc: Npc) -> Npc:
+    """Returns a copy of a ready-made sheet with that sheet's temper and way of giving up."""
+    ready = FOES.get(npc.sheet.name)
+    return npc.but(temper=ready.temper, gives_up=ready.gives_up) if ready else npc

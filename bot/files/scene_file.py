@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
 
 from bot import limits, names, refusals
 from bot.fight import casting, scenes
@@ -15,23 +15,32 @@ from bot.fight.areas import one_square, read_areas
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene, Setup
 from bot.fight.seat import Autoplay, Seat
-from bot.fight.state import FOES, Fight
+from bot.fight.state import FOES, PARTY, Fight
 from bot.files import pictures, ready_sheets
 from bot.files.decoding import decode, parse_json
 from bot.files.pictures import Picture, Use
 from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import SheetEntry, to_fields
-from rules import Invalid, Refusal, Sheet
+from rules import Encounter, Invalid, Refusal, Sheet
 from rules.board.deployment import spread
+from rules.flow.goals import check_goal
+from rules.flow.triggers import check_trigger
+from rules.model.goals import MAX_GOALS, MAX_TRIGGERS, Goal, GoalKind, Trigger
 from rules.model.grid import Grid, area_names, square_name
 from rules.model.sheet import MAX_SPEED, Square
-from rules.model.state import MAX_FIGHTERS
+from rules.model.state import MAX_FIGHTERS, GivesUp, Temper
+from rules.refusals import refuse
 from rules.tactics.auto_actions import ReactionMode
 
-FORMAT, VERSION = "mano-a-mano/scene", 1
+FORMAT, VERSION = "mano-a-mano/scene", 2
+"""Version 2 added goals, events, tempers, exits and hazards. A scene with none of them is written as version 1."""
 _NOT_A_SCENE = "That is not a scene's file, which /scene export writes. Sheets are read by /character import."
 _no_other_keys = with_config(ConfigDict(extra="forbid"))
 _Text = Annotated[str, Field(max_length=1000)]
+
+
+def _as_a_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
 
 
 @_no_other_keys
@@ -63,6 +72,30 @@ class _SavedNpc:
     unused_actions: Annotated[int, Field(ge=0, le=MAX_SPEED)] | None = None
     second_weapon: Literal["unused", "used"] | None = None
     portrait: str | None = None
+    temper: Temper = "wary"
+    ward: _Text | None = None
+    gives_up: GivesUp = "never"
+
+
+@_no_other_keys
+@dataclass(frozen=True)
+class _SavedGoal:
+    kind: GoalKind
+    side: _Text = PARTY
+    character: _Text | None = None
+    rounds: int | None = None
+
+
+@_no_other_keys
+@dataclass(frozen=True)
+class _SavedEvent:
+    round: int | None = None
+    hurt: _Text | None = None
+    down: _Text | None = None
+    area: _Text | None = None
+    say: str = ""
+    reveal: Annotated[tuple[_Text, ...], BeforeValidator(_as_a_list), Field(max_length=MAX_FIGHTERS)] = ()
+    damage: Annotated[int, Field(ge=0, le=limits.DAMAGE_DEALT.high)] = 0
 
 
 @_no_other_keys
@@ -77,6 +110,8 @@ class _SavedScene:
     npcs: Annotated[tuple[_SavedNpc, ...], Field(max_length=MAX_FIGHTERS)] = ()
     sheets: Annotated[tuple[Any, ...], Field(max_length=MAX_FIGHTERS)] = ()
     pictures: Mapping[str, str] = field(default_factory=dict)
+    goals: Annotated[tuple[_SavedGoal, ...], Field(max_length=MAX_GOALS)] = ()
+    events: Annotated[tuple[_SavedEvent, ...], Field(max_length=MAX_TRIGGERS)] = ()
 
 
 _FILE = TypeAdapter(_SavedScene)
@@ -93,20 +128,26 @@ class SharedScene(NamedTuple):
     """The JSON keys that the file has at its top level and in its `map`."""
 
     def over(self, old: Scene) -> Scene:
-        """Returns the imported scene, with whatever the file leaves out, such as the map, taken from `old`."""
+        """Returns the imported scene, with whatever the file leaves out, such as the map, taken from `old`.
+
+        Goals and events name the NPCs, so a file that has NPCs replaces them too.
+        """
         scene, setup, was = self.scene, self.scene.setup, old.setup
         scene = scene.but(**{text: getattr(old, text) for text in ("intro", "notes") if text not in self.keys})
         if "npcs" not in self.keys:
             setup = setup.but(npcs=was.npcs, lurkers=was.lurkers)
+            setup = setup if "goals" in self.keys else setup.but(goals=was.goals)
+            setup = setup if "events" in self.keys else setup.but(triggers=was.triggers)
         if "map" not in self.keys:
             setup = setup.but(grid=was.grid, entrance=was.entrance, picture=was.picture)
         elif not setup.grid:
             setup = setup.with_each(lambda npc: npc.but(square=None))
+            setup = setup.but(triggers=tuple(trigger for trigger in setup.triggers if not trigger.area))
         elif was.grid and (was.grid.width, was.grid.height) == (setup.grid.width, setup.grid.height):
             setup = setup.but(**{key: getattr(was, key) for key in ("entrance", "picture") if key not in self.keys})
         if setup != scene.setup:
             with _errors_at(f"what it keeps of {old.name}"):
-                setup = scenes.setup_of(scenes.staged(scene.but(setup=setup)))
+                setup = _checked(scene.but(setup=setup))
         return scene.but(setup=setup)
 
 
@@ -116,12 +157,16 @@ def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
     for npc in setup.everyone:
         sheets.setdefault(npc.sheet, names.unused(npc.sheet.name, sheets.values()))
     picture = setup.picture if setup.picture in stored else None
+    has_tempers = any((npc.temper, npc.gives_up) != ("wary", "never") for npc in setup.everyone)
+    has_new_terrain = setup.grid and (setup.grid.has("exit") or setup.grid.has("hazard"))
+    version = VERSION if setup.goals or setup.triggers or has_tempers or has_new_terrain else 1
     saved = _SavedScene(
-        FORMAT, VERSION, scene.name, scene.intro, scene.notes,
+        FORMAT, version, scene.name, scene.intro, scene.notes,
         _SavedMap(setup.grid.rows, area_names(setup.entrance), picture) if setup.grid else None,
-        tuple(_saved(npc, sheets[npc.sheet], npc in setup.lurkers, stored) for npc in setup.everyone),
+        tuple(_saved(npc, sheets[npc.sheet], setup, stored) for npc in setup.everyone),
         tuple(to_fields(SheetEntry(replace(sheet, name=name))) for sheet, name in sheets.items()),
         {key: base64.b64encode(each.data).decode() for key, each in stored.items()},
+        saved_goals(setup), saved_events(setup),
     )  # fmt: skip
     document = _FILE.dump_python(saved, mode="json", exclude_defaults=True)
     # An import keeps the old value for any missing key, so write the empty values too.
@@ -134,16 +179,34 @@ def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
 
 def npc_fields(npc: Npc, setup: Setup) -> dict[str, Any]:
     """Returns the NPC as its entry in a scene file, with `sheet` and `portrait` left empty."""
-    return asdict(_saved(npc, "", npc in setup.lurkers, {}))
+    return asdict(_saved(npc, "", setup, {}))
 
 
-def _saved(npc: Npc, sheet: str, lurking: bool, stored: Mapping[str, Picture]) -> _SavedNpc:
-    seat = npc.seat
+def saved_goals(setup: Setup) -> tuple[_SavedGoal, ...]:
+    """Returns the goals as a scene file has them, with names in place of keys."""
+    return tuple(_SavedGoal(x.kind, x.side, setup.names.get(x.fighter or 0), x.rounds) for x in setup.goals)
+
+
+def saved_events(setup: Setup) -> tuple[_SavedEvent, ...]:
+    """Returns the events as a scene file has them."""
+    return tuple(saved_event(trigger, setup.names) for trigger in setup.triggers)
+
+
+def saved_event(trigger: Trigger, called: Mapping[int, str]) -> _SavedEvent:
+    """Returns the event as a file has it. `called` has the names for the numbers in it."""
+    return _SavedEvent(
+        trigger.round, called.get(trigger.hurt or 0), called.get(trigger.down or 0), area_names(trigger.area) or None,
+        trigger.say, tuple(called[id] for id in trigger.reveal if id in called), trigger.damage,
+    )  # fmt: skip
+
+
+def _saved(npc: Npc, sheet: str, setup: Setup, stored: Mapping[str, Picture]) -> _SavedNpc:
+    seat, lurking = npc.seat, npc in setup.lurkers
     return _SavedNpc(
         sheet, npc.name, None if npc.group == npc.name else npc.group, 1, npc.side,
         npc.square and square_name(npc.square), lurking, npc.round, seat.hidden, npc.surprised, npc.on_ground,
         seat.autoplay, seat.mode, seat.keep, npc.damage, npc.unused, npc.second_weapon,
-        seat.portrait if seat.portrait in stored else None,
+        seat.portrait if seat.portrait in stored else None, npc.temper, setup.names.get(npc.ward or 0), npc.gives_up,
     )  # fmt: skip
 
 
@@ -174,7 +237,17 @@ def read(data: bytes) -> SharedScene:
         note = f"The file is not Unicode, and was read as {decoded.encoding}. If names look wrong, save it as UTF-8."
         shared.notes.insert(0, note)
     with _errors_at("the scene"):
-        return shared._replace(scene=shared.scene.but(setup=scenes.setup_of(scenes.staged(shared.scene))))
+        return shared._replace(scene=shared.scene.but(setup=_checked(shared.scene)))
+
+
+def _checked(scene: Scene) -> Setup:
+    """Sets the scene up in a lobby, and returns it as read back. Refuses a goal or an event that cannot work there."""
+    fight = scenes.staged(scene)
+    for goal in fight.encounter.goals:
+        check_goal(fight.encounter, goal)
+    for trigger in fight.encounter.triggers:
+        check_trigger(fight.encounter, trigger)
+    return scenes.setup_of(fight)
 
 
 def from_document(document: Mapping[str, Any]) -> SharedScene:
@@ -194,6 +267,13 @@ def from_document(document: Mapping[str, Any]) -> SharedScene:
     for number, npc in enumerate(saved.npcs, 1):
         with _errors_at(f"npcs, {number}"):
             reader.add(npc)
+    reader.add_wards()
+    for number, goal in enumerate(saved.goals, 1):
+        with _errors_at(f"goals, {number}"):
+            reader.add_goal(goal)
+    for number, event in enumerate(saved.events, 1):
+        with _errors_at(f"events, {number}"):
+            reader.add_event(event)
     found, keys = list(dict.fromkeys(reader.pictures.values())), {*document, *(document.get("map") or ())}
     return SharedScene(scene.but(setup=reader.setup), found, reader.notes, keys)
 
@@ -202,6 +282,8 @@ class _SetupReader:
     def __init__(self, saved: _SavedScene) -> None:
         self._saved, self.setup = saved, Setup()
         self.pictures: dict[tuple[str, Use], Picture] = {}
+        self._wards: dict[int | None, str] = {}
+        """The name of each guard's ward, by the guard's key."""
         with _errors_at("sheets"):
             own, self.notes = sheet_files.read_objects(saved.sheets) if saved.sheets else ([], [])
         if more := [entry.sheet.name for entry in own if entry != SheetEntry(entry.sheet)]:
@@ -231,13 +313,58 @@ class _SetupReader:
         npc = Npc(
             seat, sheet, names.clean_name(saved.side), saved.damage, None, saved.surprised, saved.on_ground,
             saved.unused_actions, saved.second_weapon, saved.in_round,
+            temper="guard" if saved.ward else saved.temper, gives_up=saved.gives_up,
         )  # fmt: skip
         called = casting.names_for(Fight("", 0), name, saved.count, everyone)
         if saved.count == 1 and saved.name and name not in (other.name for other in everyone):
             called = [name]
         copies = [npc.called(x).but(square=at) for x, at in zip(called, self._squares(saved), strict=True)]
+        copies = [copy.but(key=-n) for n, copy in enumerate(copies, len(everyone) + 1)]
+        self._wards |= {copy.key: saved.ward for copy in copies if saved.ward}
         kind = "lurkers" if saved.lurking or saved.in_round else "npcs"
         self.setup = self.setup.but(**{kind: (*getattr(self.setup, kind), *copies)})
+
+    def add_wards(self) -> None:
+        def guarding(npc: Npc) -> Npc:
+            if npc.key not in self._wards:
+                return npc
+            with _errors_at(f"the ward of {npc.name}"):
+                ward = self._npc(self._wards[npc.key])
+                if ward == npc or ward.side != npc.side:
+                    raise refuse("not-an-ally-to-guard", fighter=npc.name, side=npc.side)
+            return npc.but(ward=ward.key)
+
+        self.setup = self.setup.with_each(guarding)
+
+    def add_goal(self, saved: _SavedGoal) -> None:
+        npc = None if saved.character is None else self._npc(saved.character)
+        if npc in self.setup.lurkers:
+            raise Invalid("Players can read the goals, so a goal cannot name a lurker. Let that NPC start in the open.")
+        sides = dict.fromkeys((PARTY, FOES, *(each.side for each in self.setup.everyone)))
+        side = names.find(saved.side, ((side, side) for side in sides), "side")
+        if saved.kind != "protect" and any(x.side == side and x.kind != "protect" for x in self.setup.goals):
+            raise Invalid(f"A side has one goal to win by, and {side} has one already. Take one of them out.")
+        goal = Goal(side, saved.kind, npc.key if npc else None, saved.rounds)
+        self.setup = self.setup.but(goals=tuple(dict.fromkeys((*self.setup.goals, goal))))
+
+    def add_event(self, saved: _SavedEvent) -> None:
+        hurt, down = (None if name is None else self._npc(name).key for name in (saved.hurt, saved.down))
+        area = () if saved.area is None else read_areas(saved.area)
+        coming = dict.fromkeys(npc.key or 0 for name in saved.reveal for npc in self._lurkers(name))
+        say = scenes.clean_event_text(saved.say)
+        trigger = Trigger(saved.round, hurt, down, area, PARTY if area else "", say, tuple(coming), saved.damage)
+        check_trigger(Encounter(grid=self.setup.grid), trigger)
+        self.setup = self.setup.but(triggers=(*self.setup.triggers, trigger))
+
+    def _npc(self, name: str) -> Npc:
+        return names.find(name, ((npc.name, npc) for npc in self.setup.everyone), "NPC", "Add it under npcs.")
+
+    def _lurkers(self, name: str) -> list[Npc]:
+        """Returns the lurker with this name, or else the lurkers of the group with this name."""
+        lurkers = self.setup.lurkers
+        named = {npc.group: [other for other in lurkers if other.group == npc.group] for npc in lurkers}
+        named |= {npc.name: [npc] for npc in lurkers}
+        return names.find(name, named.items(), "lurker", "Set lurking on those whom it reveals.")
 
     def _squares(self, saved: _SavedNpc) -> list[Square | None]:
         if saved.at is None or not saved.count:

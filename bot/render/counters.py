@@ -81,9 +81,10 @@ def harm(damage: int, stun: int) -> str:
 
 def wounds_in_brief(view: View, fighter: Fighter) -> str:
     """Returns the fighter's health, as "❤️6/9", or one word if its numbers are hidden from the viewer."""
+    out = f", {fighter.out}" if fighter.out else ""
     if fighter.id in view.secret:
-        return state_word(fighter)
-    return health(view, Tally.of(fighter)) + ("" if fighter.awake else ", down")
+        return state_word(fighter) + out
+    return health(view, Tally.of(fighter)) + ("" if fighter.awake else ", down") + out
 
 
 def next_lost_action(fighter: Fighter) -> int | None:
@@ -105,8 +106,9 @@ def conditions(view: View, fighter: Fighter, *, briefly: bool = False) -> Iterat
     level = fight.seats[fighter.id].autoplay
     flags = {
         "down": not fighter.awake and fighter.id not in view.secret and not briefly,
+        f"has {fighter.out}": fighter.out and not briefly,
         "surprised": fighter.surprised,
-        "on the ground": fighter.on_ground and fighter.awake,
+        "on the ground": fighter.on_ground and fighter.in_fight,
         "evading: +2 defence": fighter.evading != "no",
         "aiming": fighter.aiming,
         "bow drawn": fighter.drawn,

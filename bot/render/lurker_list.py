@@ -1,6 +1,6 @@
 """Private messages that tell a GM about lurkers. Every `view` here must be a GM's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from bot.controls.base import Control
@@ -10,9 +10,11 @@ from bot.fight.state import FOES
 from bot.fight.visible import View
 from bot.fight.who import ALL_LURKERS
 from bot.render.counters import health_left
+from bot.render.event_list import names_in
 from bot.render.message import CONTENT_LIMIT, Button, Message
 from bot.render.scope import this_fight
 from bot.render.text import bold, clip, escape, listing, shorten
+from rules import Fighter
 from rules.model.grid import square_name
 
 REVEALED = "Revealed."
@@ -27,10 +29,13 @@ class RevealButton(Control, verb="reveal"):
     group: int = 0
 
 
-def described(npcs: Sequence[Npc]) -> list[str]:
-    """Describes the NPCs in lines. Consecutive NPCs that differ only in name and square share a line."""
+def described(npcs: Sequence[Npc], names: Mapping[int, str] = {}) -> list[str]:
+    """Describes the NPCs in lines. Consecutive NPCs that differ only in name and square share a line.
+
+    `names` has the names of their wards, by number.
+    """
     lines = []
-    for traits, run in groupby(npcs, lambda npc: (npc.group, *_traits(npc))):
+    for traits, run in groupby(npcs, lambda npc: (npc.group, *_traits(npc), *temper_of(npc, names))):
         alike = list(run)
         who = bold(alike[0].name) if len(alike) == 1 else f"{bold(traits[0])} ×{len(alike)}"
         squares = [square_name(npc.square) for npc in alike if npc.square]
@@ -54,11 +59,26 @@ def _traits(npc: Npc) -> list[str]:
     return [trait for trait, holds in traits.items() if holds]
 
 
+def temper_of(npc: Npc | Fighter, names: Mapping[int, str]) -> list[str]:
+    """Returns how autoplay plays it, as in ["bold", "flees when beaten"]. The defaults are left out."""
+    temper = f"guards {escape(names[npc.ward])}" if npc.ward and npc.ward in names else npc.temper
+    return [*[temper] * (temper != "wary"), *[f"{npc.gives_up} when beaten"] * (npc.gives_up != "never")]
+
+
+def tempers(view: View, fighters: Sequence[Fighter]) -> Message:
+    """Tells the GM how the bot now plays these fighters, which the channel is not told."""
+    now, names = [view.encounter[fighter.id] for fighter in fighters], names_in(view)
+    lines = [f"{bold(f.name)}: {', '.join(temper_of(f, names)) or 'wary, and never gives up'}." for f in now]
+    if any(view.fight.seats[fighter.id].autoplay == "off" for fighter in now):
+        lines.insert(0, "This counts only while the bot plays a fighter. To have it do so, use /gm set autoplay.")
+    return Message(clip("\n".join(lines), CONTENT_LIMIT))
+
+
 def waiting(view: View, lead: str = _UNSEEN) -> Message:
     """Returns the list of lurkers, with buttons to reveal them."""
     if not view.fight.lurkers:
         return Message(f"{lead}\nNobody is lurking now.")
-    lines = [f"{lead} Lurking:", *(f"- {line}" for line in described(view.fight.lurkers))]
+    lines = [f"{lead} Lurking:", *(f"- {line}" for line in described(view.fight.lurkers, names_in(view)))]
     groups, here = list(dict.fromkeys(npc.group for npc in view.fight.lurkers)), this_fight(view)
     each = [Button(f"Reveal {shorten(x, 24)}", RevealButton(name_key(x), **here), "danger") for x in groups]
     row = (*each[:_MOST_BUTTONS], *[Button("Reveal all", RevealButton(**here))] * (len(groups) > 1))
@@ -101,5 +121,6 @@ def audit(lurkers: Sequence[Npc]) -> str:
 
 def npc_changes(old: Sequence[Npc], new: Sequence[Npc], gone: str, back: str) -> Iterator[str]:
     """Yields "<gone>: <NPC>" for the NPCs that are only in `old`, then "<back>: <NPC>" for those only in `new`."""
+    old, new = ([npc.but(key=None) for npc in npcs] for npcs in (old, new))
     for lead, these, others in ((gone, old, new), (back, new, old)):
         yield from (f"{lead}: {line}" for line in described([npc for npc in these if npc not in others]))

@@ -1,11 +1,13 @@
 """The confirmation question that lists what an import would remove or change."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from bot import names
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene, Setup
+from bot.files import scene_file
 from bot.files.scene_file import npc_fields
 from bot.files.sheets.sheet_fields import LISTS, SheetEntry, to_fields
 from bot.render.message import CONTENT_LIMIT, Message, Upload
@@ -61,9 +63,19 @@ def scene_question(old: Scene, new: Scene) -> Message:
         ("NPCs that go", [npc.name for key, npc in before.items() if key not in after]),
         *((x.name, _npc_changes(x, old.setup, after[key], new.setup)) for key, x in before.items() if key in after),
         ("New NPCs", [npc.name for key, npc in after.items() if key not in before]),
+        ("Goals", _gone_and_new(*(scene_file.saved_goals(x.setup) for x in (old, new)))),
+        ("Events", _gone_and_new(*(scene_file.saved_events(x.setup) for x in (old, new)))),
     ]
     closing = "Whatever is not listed stays as it is. To keep both, cancel and give another name."
     return question(f"This campaign already has {bold(old.name)}. Replace it?", changes, closing)
+
+
+def _gone_and_new(old: Sequence[Any], new: Sequence[Any]) -> list[str]:
+    def told(saved: Any) -> str:
+        fields = ((key, ", ".join(x) if isinstance(x, tuple) else x) for key, x in asdict(saved).items() if x)
+        return ", ".join(f"{key} {value}" for key, value in fields)
+
+    return [*(f"loses {told(x)}" for x in old if x not in new), *(f"gains {told(x)}" for x in new if x not in old)]
 
 
 def _npc_changes(old: Npc, old_setup: Setup, new: Npc, new_setup: Setup) -> list[str]:

@@ -105,7 +105,7 @@ def moved_below(pings: tuple[int, ...]) -> Message:
 
 def is_public(entry: LogEntry) -> bool:
     """Whether the entry is announced in the channel. Formation plans and a lobby's opening, for example, are not."""
-    unannounced = ("planned", "plans-cancelled", "opened", "gave-way")
+    unannounced = ("planned", "plans-cancelled", "temper", "opened", "gave-way")
     return not (isinstance(entry, Changed | Note) and entry.what in unannounced)
 
 

@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from bot.controls.scenes import CopySceneButton, EditSceneButton, PlaySceneButton, SimulateSceneButton, UndoSceneButton
 from bot.fight.scenes import Scene, Setup
 from bot.files import adventure
+from bot.render import event_list, goals
 from bot.render.lurker_list import described
 from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Upload
 from bot.render.text import bold, clip, escape, pages, plural, quoted
 from rules.model.grid import area_names
 
 SAVED = "Saved."
-HOW_TO_FILL = "Fill it with /encounter add, /map create, paint and place, and /gm set and remove, each with `scene`."
+HOW_TO_FILL = (
+    "Fill it with /encounter add, goal and event, /map create, paint and place, and /gm set and remove, "
+    "each with `scene`."
+)
 _READY_MADE_FOOTER = f"From “{adventure.TITLE}”, which is the bot's own and not the game's authors'. Only GMs see this."
 
 
@@ -53,9 +57,12 @@ def _message(scene: Scene, lead: str, text: str, picture: Upload | None, buttons
 def _contents(setup: Setup) -> Iterator[str]:
     if not (setup.everyone or setup.grid):
         yield f"It has no NPC and no map yet. {HOW_TO_FILL}"
+    yield from (f"🎯 {goals.in_full(goal, setup.names.__getitem__)}" for goal in setup.goals)
     for title, npcs in (("In the open", setup.npcs), ("Lurking", setup.lurkers)):
         if npcs:
-            yield from (f"**{title}**", *(f"- {line}" for line in described(npcs)), "")
+            yield from (f"**{title}**", *(f"- {line}" for line in described(npcs, setup.names)), "")
+    if setup.triggers:
+        yield from ("**Events**", *event_list.lines(setup.triggers, setup.names), "")
     if grid := setup.grid:
         entrance = area_names(setup.entrance[:8]) + ", …" * (len(setup.entrance) > 8)
         size = f"{grid.width} by {grid.height}"
@@ -75,7 +82,7 @@ def fitted_to(party: int) -> str:
 
 def chapter_detail(chapter: adventure.Chapter) -> str:
     """Describes one of the bot's ready-made scenes for a list: its number in the adventure, and what it teaches."""
-    return f"ready-made, {-chapter.id} of {len(adventure.CHAPTERS)}: {chapter.teaches}"
+    return f"ready-made, {chapter.place}: {chapter.teaches}"
 
 
 def audit(done: str, scene: Scene) -> str:

@@ -144,10 +144,9 @@ def _set_out(draft: EncounterDraft, id: int, out: Out | None) -> None:
 
 def set_temper(draft: EncounterDraft, command: commands.SetTemper) -> None:
     fighter = draft.e[command.fighter]
-    if command.ward not in (None, fighter.ward):
-        ward = draft.e[command.ward or 0]
-        if ward.id == fighter.id or ward.side != fighter.side:
-            raise refuse("not-an-ally-to-guard", fighter=fighter.name, side=fighter.side)
+    ward = None if command.ward == fighter.ward else draft.e.fighters.get(command.ward or 0)
+    if ward and (ward.id == fighter.id or ward.side != fighter.side):
+        raise refuse("not-an-ally-to-guard", fighter=fighter.name, side=fighter.side)
     draft.change(fighter.id, temper=command.temper, ward=command.ward, gives_up=command.gives_up)
     draft.emit(Changed("temper", fighter.id))
 

@@ -378,6 +378,11 @@ class Encounter(Value):
         return next(iter(self.sides_in_fight), None) if self.one_side_is_left else None
 
     @property
+    def called_in(self) -> set[int]:
+        """The ids by which triggers that have happened name those who are to join, and have not yet."""
+        return {id for trigger in self.triggers if trigger.happened for id in trigger.reveal}
+
+    @property
     def goals_in_play(self) -> list[Goal]:
         """The goals, except any about a fighter who has left the encounter. Those count again if it returns."""
         return [goal for goal in self.goals if goal.fighter is None or goal.fighter in self.fighters]

@@ -215,6 +215,20 @@ def in_a_round(attacker: Build, own_damage: int, target: Build, damage: int) -> 
     return rates(attacker, target, damage).of_counters(sheet.speed, actions, True, powerful) / sheet.slow
 
 
+def harm_in_a_round(attacker: Sheet, target: Sheet) -> float:
+    """Returns the average damage plus stun that one round of the unhurt attacker's actions does to the target."""
+    best = {"quick": 0.0, "powerful": 0.0, "second": 0.0}
+    for attack in build_of(attacker).attack_options:
+        assert attack.action_type.contest is not None
+        margin, force = attack.skill - defence(target, attack.action_type.contest), attack.force
+        harms = harm_chances(margin, force.power, absorbed(target), force.least)
+        harm = attack_fraction(attack) * sum(harm * chance for harm, chance in harms)
+        is_quick = attack.action_type.cost == "quick"
+        for kind in ("quick", *["second"] * attack.second) if is_quick else ("powerful",):
+            best[kind] = max(best[kind], harm)
+    return Rates(**best).of_counters(attacker.speed, attacker.speed, True) / attacker.slow
+
+
 @lru_cache(maxsize=1024)
 def threat(attacker: Build, opponents: tuple[Build, ...]) -> float:
     """Returns the fraction of an average opponent's fighting ability that the unhurt attacker removes in one round."""

@@ -11,13 +11,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from rules.actions.action_type import ActionType
-from rules.board.movement import Zone, allowance, can_get_at, can_meet, reach_of, where_is
+from rules.board.ground import is_a_hazard
+from rules.board.movement import NEARBY, Zone, allowance, can_get_at, can_meet, reach_of, reachable, where_is
 from rules.board.terrain import passable
 from rules.flow.declaring import Prepared
 from rules.flow.options import allowed, attack_types, attempt_on
 from rules.model.grid import walking_distances
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
+from rules.tactics import objectives
 from rules.tactics.auto_actions import harm_for_each_action, if_legal, is_called_on, manoeuvres_on, press_attack, strike
 from rules.tactics.estimates import skill
 
@@ -30,7 +32,7 @@ Pick = Callable[[Sequence[Fighter]], Fighter]
 
 def target_for(e: Encounter, fighter: Fighter, pick: Pick) -> Fighter | None:
     """Returns the enemy to attack, or None if no enemy is left in the fight."""
-    enemies = [other for other in e.fighters.values() if other.side != fighter.side and other.in_fight]
+    enemies = objectives.enemies(e, fighter)
     if not enemies:
         return None
     return _nearest(e, fighter, enemies) if e.grid else pick(enemies)
@@ -57,9 +59,19 @@ def _nearest(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> Fighter:
 def act(e: Encounter, fighter: Fighter, target: Fighter) -> Prepared | None:
     """Returns the next action of the fighter's turn, or None to end the turn."""
     chosen = press_attack(e, fighter, target, _ways_to_attack(e, fighter, target))
+    if e.grid and is_a_hazard(e, fighter, fighter.square) and not (chosen and chosen.route):
+        chosen = _off_the_hazard(e, fighter, chosen) or chosen
     if not fighter.sheet.manoeuvres or (chosen and chosen.attempt.action_type.key == "stand"):
         return chosen
     return max((chosen, *manoeuvres_on(e, fighter, target)), key=lambda x: harm_for_each_action(x) if x else 0)
+
+
+def _off_the_hazard(e: Encounter, fighter: Fighter, chosen: Prepared | None) -> Prepared | None:
+    """Returns the action as taken from the nearest safe square that allows it, or else just a move to the nearest."""
+    within = reachable(e, fighter, allowance(e, fighter).at_most(NEARBY))
+    safe = [square for square in within if not is_a_hazard(e, fighter, square)]
+    actions = (*([chosen.attempt.action] if chosen else ()), Action("move"))
+    return next(filter(None, (if_legal(e, fighter, x.but(square=square)) for x in actions for square in safe)), None)
 
 
 def answer(e: Encounter, fighter: Fighter) -> Prepared | None:
@@ -73,7 +85,8 @@ def _ways_to_attack(e: Encounter, fighter: Fighter, target: Fighter) -> Iterator
     if main and main.kind == "gun" and not main.loaded:
         yield if_legal(e, fighter, Action("load"))
     for action_type, weapon in _most_promising_first(fighter):
-        yield allowed(attempt_on(e, fighter, target, action_type, weapon))
+        attack = allowed(attempt_on(e, fighter, target, action_type, weapon))
+        yield None if attack and attack.ends_on_a_hazard else attack
     if main and main.kind == "bow":
         yield if_legal(e, fighter, Action("draw-bow"))
 

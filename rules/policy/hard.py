@@ -5,9 +5,12 @@ time has a cost: what it would have scored if saved for the fighter's turn, disc
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rules.actions import ACTION_TYPES
+from rules.actions.action_type import Attempt
+from rules.actions.stepping_in import STEP_IN, stepping_in_for
 from rules.combat.counters import pay, price
 from rules.flow.declaring import Prepared
 from rules.flow.targets import legal_targets
@@ -19,6 +22,7 @@ from rules.policy.positioning import Footing, Positioning
 from rules.policy.strikes import footings_for, provoked, strikes
 from rules.policy.untargeted import untargeted_actions
 from rules.tactics.auto_actions import if_legal, is_called_on, stated_distance
+from rules.tactics.objectives import has_had_its_last_turn
 
 PATIENCE = 0.7
 """The factor on the score of an attack that is saved for the fighter's own turn instead of made now."""
@@ -26,9 +30,9 @@ PATIENCE_IN_FORMATION = 0.9
 """Replaces `PATIENCE` when planning an attack for an ally's turn. Higher, since the ally's move is not known yet."""
 
 
-def act(e: Encounter, fighter: Fighter) -> Prepared | None:
-    """Returns the next action of the fighter's turn, or None to end the turn."""
-    outlook = Outlook(e, fighter)
+def act(e: Encounter, fighter: Fighter, target: Fighter | None = None) -> Prepared | None:
+    """Returns the next action of the fighter's turn, or None to end the turn. A `target` rules out other enemies."""
+    outlook = Outlook(e, fighter, [target] if target else None)
     if not outlook.enemies:
         return None
     positioning = Positioning(outlook) if e.grid else None
@@ -52,10 +56,22 @@ def answer(e: Encounter, fighter: Fighter) -> Prepared | None:
     choices = list(_attacks(outlook, positioning))
     if choices or is_called_on(e, fighter) or fighter.on_ground:
         choices += untargeted_actions(outlook, positioning, out_of_reach=False)
-    choices = [choice for choice in choices if choice.worth > 0]
+    choices = [choice for choice in (*choices, *_stepping_in(outlook)) if choice.worth > 0]
     if not choices:
         return None
-    return _first_legal(outlook, _by_gain(fighter, choices, _own_turn_rates(outlook).times(PATIENCE)))
+    patience = 0 if has_had_its_last_turn(e, fighter) else PATIENCE
+    return _first_legal(outlook, _by_gain(fighter, choices, _own_turn_rates(outlook).times(patience)))
+
+
+def _stepping_in(outlook: Outlook) -> Iterator[Choice]:
+    """Yields stepping in for each ally whom the side cannot afford to lose, scored by the next blow on that ally."""
+    coming: dict[int, list[Attempt]] = defaultdict(list)
+    for attempt in outlook.declared_on_the_vital():
+        coming[attempt.target.id].append(attempt)
+    for ally, attempts in coming.items():
+        for attempt in attempts[len(stepping_in_for(outlook.e, ally)) :][:1]:
+            saved = outlook.worth_of(attempt) - outlook.worth_of(attempt._replace(target=outlook.me))
+            yield Choice(saved, STEP_IN, target=ally)
 
 
 def in_formation(e: Encounter, fighter: Fighter) -> Prepared | None:
@@ -77,7 +93,7 @@ def _has_a_shot(outlook: Outlook, positioning: Positioning) -> bool:
         for x in build_of(me.sheet).attack_options
         if x.weapon == me.sheet.main and x.action_type.key in ("loose", "fire")
     )
-    return any(positioning.footings(x, shot) and outlook.per_action(me, x) for shot in shots for x in outlook.enemies)
+    return any(positioning.footings(x, shot) and outlook.per_action(me, x) for shot in shots for x in outlook.targets)
 
 
 def _attacks(outlook: Outlook, positioning: Positioning | None) -> Iterator[Choice]:
@@ -90,6 +106,8 @@ def _attacks(outlook: Outlook, positioning: Positioning | None) -> Iterator[Choi
         return best and best._replace(worth=best.worth - provoked(outlook, target))
 
     yield from holds.techniques(outlook, reaches)
+    if positioning and positioning.grid.has("hazard"):
+        yield from holds.pushes_into_hazards(outlook, positioning)
 
 
 def _best_rates(choices: list[Choice]) -> Rates:

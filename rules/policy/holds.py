@@ -12,7 +12,7 @@ from rules.model.sheet import half
 from rules.model.state import Fighter
 from rules.policy.builds import Build, Force, build_of, share_lost
 from rules.policy.outlook import PLUS_ONE, Choice, Outlook
-from rules.policy.positioning import Footing
+from rules.policy.positioning import Footing, Positioning
 from rules.tactics.estimates import chance, situational_margin
 
 HOLDING = 0.6
@@ -21,6 +21,8 @@ FELLING = 0.7
 """What being thrown costs a fighter, in actions. It is below 1 because the fighter may fight on without getting up."""
 DISARMING = 0.7
 """The factor on the score for taking a weapon. It is below 1 because the enemy may have another or take it back."""
+STAYING_IN_IT = 1.5
+"""How many times a hazard is expected to hurt someone who is pushed onto it, and must spend an action to get off."""
 _LEAST_DISARM_CHANCE = 0.25
 
 
@@ -97,6 +99,22 @@ def techniques(outlook: Outlook, reaches: Callable[[Fighter], Footing | None]) -
                 yield Choice(
                     worth * willingness(me), ACTION_TYPES[word], None, target.id, footing.square, then, -footing.worth
                 )
+
+
+def pushes_into_hazards(outlook: Outlook, positioning: Positioning) -> Iterator[Choice]:
+    """Yields a push on each target that can be pushed onto a hazard, from the best square for that."""
+    e, me = outlook.e, outlook.me
+    for target in outlook.targets if me.unused else ():
+        squares = positioning.to_push_onto_a_hazard(target) if may_grapple(outlook, target) else {}
+        if not squares:
+            continue
+        square = max(squares, key=positioning.worth)
+        margin = me.sheet.grapple - target.sheet.grapple + situational_margin(e, me, target, "grapple", me.sheet.reach)
+        wins = chance(margin - max(0, target.sheet.power - me.sheet.power))
+        falls = sum(worth for word, worth, _ in _techniques_on(outlook, target, margin, False) if word == "push")
+        worth = falls + wins * outlook.still_up(target) * STAYING_IN_IT * outlook.hazard(target, squares[square])
+        move = None if square == me.square else square
+        yield Choice(worth, ACTION_TYPES["push"], None, target.id, move, "let-go", -positioning.worth(square))
 
 
 def _techniques_on(

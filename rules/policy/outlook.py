@@ -11,12 +11,27 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rules.actions.action_type import ActionType, Attempt
+from rules.board.ground import is_a_hazard
 from rules.board.movement import can_get_at, where_is
 from rules.errors import Refusal
 from rules.flow.declaring import look_up
+from rules.model.grid import HAZARD_DAMAGE
 from rules.model.sheet import Square, Weapon
 from rules.model.state import Action, Declaration, Encounter, Fighter
-from rules.policy.builds import HARMLESS, Build, Force, Rates, blow, build_of, in_a_round, rates, share_lost, threat
+from rules.policy.builds import (
+    HARMLESS,
+    Build,
+    Force,
+    Rates,
+    blow,
+    build_of,
+    in_a_round,
+    rates,
+    share_lost,
+    share_of_harm,
+    threat,
+)
+from rules.tactics import objectives
 from rules.tactics.estimates import absorbed, harm_chances, least_harm, margin
 
 MOST_ENEMIES, MOST_ALLIES = 8, 5
@@ -52,12 +67,15 @@ class Outlook:
         others = [other for other in e.fighters.values() if other.in_fight and other.id != me.id]
         if len(others) > MOST_ALLIES:
             others.sort(key=self._remoteness)
-        enemies = [other for other in others if other.side != me.side]
+        self._vital = {other.id for other in objectives.vital_to(e, me.side)}
+        self._prey = {other.id for other in objectives.prey_of(e, me.side)}
+        enemies = [other for other in others if other.side != me.side and other.id not in self._vital]
         if e.grid and len(enemies) > MOST_ENEMIES and not any(can_get_at(e, me, x) for x in enemies[:MOST_ENEMIES]):
             enemies.sort(key=lambda enemy: not can_get_at(e, me, enemy))
-        self.enemies = enemies[:MOST_ENEMIES]
+        self.enemies = enemies[:MOST_ENEMIES] + [x for x in enemies[MOST_ENEMIES:] if x.id in self._prey][:1]
         self.allies = [other for other in others if other.side == me.side][:MOST_ALLIES]
-        self.targets = self.enemies if targets is None else sorted(targets, key=self._remoteness)[:MOST_ENEMIES]
+        chosen = sorted((x for x in targets or () if x.id not in self._vital), key=self._remoteness)
+        self.targets = self.enemies if targets is None else chosen[:MOST_ENEMIES]
         self._weights: dict[int, float] = {}
         self._harm_ahead: dict[int, dict[int, float]] = {}
 
@@ -87,9 +105,14 @@ class Outlook:
         ]
 
     def weight(self, fighter: Fighter) -> float:
-        """Returns how much the fighter matters: its unhurt strength as a fraction of its side's current strength."""
+        """Returns how much the fighter matters: its unhurt strength as a fraction of its side's current strength.
+
+        If its fall would decide the fight, it matters as much again as all of its side.
+        """
         if fighter.id not in self._weights:
-            self._weights[fighter.id] = self.threat(fighter) / self._strengths[fighter.side != self.me.side]
+            is_decisive = fighter.id in self._vital or fighter.id in self._prey
+            strength = self.threat(fighter) / self._strengths[fighter.side != self.me.side]
+            self._weights[fighter.id] = strength + is_decisive
         return self._weights[fighter.id]
 
     def rates(self, attacker: Fighter, target: Fighter) -> Rates:
@@ -105,6 +128,13 @@ class Outlook:
         """Scores one of the attacker's actions against the target."""
         actions = attacker.sheet.speed - attacker.penalty + bool(attacker.sheet.second)
         return self.in_a_round(attacker, target) * attacker.sheet.slow / max(1, actions)
+
+    def hazard(self, fighter: Fighter, square: Square) -> float:
+        """Scores the harm that the fighter would take by stopping on the square."""
+        if not is_a_hazard(self.e, fighter, square):
+            return 0
+        harm = min(HAZARD_DAMAGE, fighter.sheet.health - fighter.total_damage)
+        return share_of_harm(build_of(fighter.sheet), fighter.total_damage, harm) * self.weight(fighter)
 
     @cached_property
     def danger(self) -> float:
@@ -151,7 +181,7 @@ class Outlook:
         """The attacks made alongside `me`: those declared in this window, or else allies' next planned ones."""
         if self.e.exchange is None:
             planned = [(self.e[id], actions[0]) for id, actions in self.e.formation.items() if actions]
-            return [found for who, action in planned if who.in_fight and (found := _attack(self.e, who, action))]
+            return [found for who, action in planned if (found := _attack(self.e, who, action))]
         step = "cover" if self.e.phase == "cover" else "interfere"
         return [attempt for declaration, attempt in self._declared if declaration.step == step]
 
@@ -164,6 +194,11 @@ class Outlook:
     def declared_on_me(self) -> Iterator[tuple[Declaration, Attempt]]:
         """Yields the attacks on `me` in the open exchange."""
         return (pair for pair in self._declared if pair[1].target.id == self.me.id)
+
+    def declared_on_the_vital(self) -> Iterator[Attempt]:
+        """Yields the attacks that can be interfered with, on allies whom the side cannot afford to lose."""
+        attempts = (attempt for declaration, attempt in self._declared if declaration.step == "act")
+        return (x for x in attempts if x.target.id in self._vital and x.target.id != self.me.id)
 
     def worth_of(self, attempt: Attempt, bonus: int = 0) -> float:
         """Scores another fighter's attack, from that fighter's point of view, with `bonus` added to its roll."""
@@ -182,7 +217,7 @@ class Outlook:
         """
         worths: dict[int, float] = defaultdict(float)
         for declaration, attempt in () if self.e.in_order else self._declared:
-            if attempt.target.side == self.me.side:
+            if attempt.target.side == self.me.side or attempt.target.id in self._vital:
                 worths[attempt.actor.id] += self.worth_of(attempt)
             elif declaration.step == "act" and attempt.actor.side == self.me.side:
                 worths[attempt.target.id] -= self.worth_of(attempt)
@@ -191,10 +226,11 @@ class Outlook:
 
 def _attack(e: Encounter, fighter: Fighter, action: Action) -> Attempt | None:
     """Looks up the action. Returns None unless it is an attack whose weapon and target are still there."""
-    if action.target is None:
+    if action.target is None or not fighter.in_fight:
         return None
     try:
         attempt = look_up(e, fighter, action)
+        attempt.target.require_present()
     except Refusal:
         return None
     return attempt if attempt.action_type.contest else None

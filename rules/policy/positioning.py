@@ -8,7 +8,18 @@ from typing import NamedTuple
 from rules.actions.grappling import pushed_to
 from rules.actions.melee import RUN_UP, charge_bonus
 from rules.actions.missiles import range_penalty
-from rules.board.movement import NEARBY, NO_MOVE, Zone, allowance, charge_distance, reach_of, reachable, where_is
+from rules.board.ground import is_a_hazard
+from rules.board.movement import (
+    NEARBY,
+    NO_MOVE,
+    Zone,
+    allowance,
+    charge_distance,
+    reach_of,
+    reachable,
+    where_is,
+    without_hazards,
+)
 from rules.model.grid import SLACK, Route
 from rules.model.sheet import Square
 from rules.model.state import Fighter
@@ -23,6 +34,8 @@ _SMALL_MAP = 400
 """The largest area, in squares, that is always searched in full."""
 _CLOSE_FOR_THE_SECOND = 0.7
 """The bonus for a square from which the second weapon also reaches, as a fraction of that weapon's attack score."""
+_STUCK_IN_IT = 2
+"""A hazard may hurt a fighter twice: as it steps on it, and as its turn ends."""
 _LONGEST_CHASE = 4
 """An attacker with more metres than this left to move is assumed to be able to follow anywhere."""
 
@@ -71,8 +84,9 @@ class Positioning:
 
     @cached_property
     def _to_fight_from(self) -> list[Square]:
-        """The reachable squares, except water where the fighter would fight worse than it does now."""
-        return [square for square in self.within if self._water(square) >= self._water(self.here)]
+        """The reachable squares, except hazards, and water where the fighter would fight worse than it does now."""
+        squares = without_hazards(self.outlook.e, self.me, self.within)
+        return [square for square in squares if self._water(square) >= self._water(self.here)] or [self.here]
 
     def footings(self, target: Fighter, attack: AttackOption) -> Sequence[Footing]:
         """Returns the squares worth attacking the target from, or none if it is out of reach.
@@ -120,6 +134,7 @@ class Positioning:
             return 0
         if square not in self._worths:
             safer = CAUTION * (self._exposure_here - self._exposure(square)) + self.dodged(square)
+            safer += self.outlook.hazard(self.me, self.here) - _STUCK_IN_IT * self.outlook.hazard(self.me, square)
             self._worths[square] = safer - 1e-6 * self.within[square].length
         return self._worths[square]
 
@@ -212,16 +227,28 @@ class Positioning:
         nearer = [square for square in self.within if left.get(square, math.inf) < left[self.here] - SLACK]
         if not nearer:
             return None
+        nearer = list(without_hazards(self.outlook.e, self.me, nearer))
         # Any square within one move of the zone is near enough, since the next action includes that move.
         enough = max(min(left[square] for square in nearer) + 0.5, pace_of(self.me.sheet))
         return max(_sampled([square for square in nearer if left[square] <= enough]), key=self.worth)
+
+    def to_push_onto_a_hazard(self, target: Fighter) -> dict[Square, Square]:
+        """Returns the squares from which a push would put the target on a hazard, each with that hazard."""
+        e, there, found = self.outlook.e, where_is(target), {}
+        in_reach, taken = Zone("", there, self.me.sheet.reach + 1), {fighter.square for fighter in e}
+        for square in (x for x in self._to_fight_from if in_reach.met_from(self.grid, x)):
+            behind = pushed_to(there, square)
+            is_free = behind in self.grid and behind not in taken and self.grid.in_sight(there, behind)
+            if is_free and is_a_hazard(e, target, behind):
+                found[square] = behind
+        return found
 
     def shove(self, left: Mapping[Square, float]) -> tuple[Fighter, Square] | None:
         """Returns an unconscious fighter that blocks the way and a square to push it from, or None."""
         e, metres, found = self.outlook.e, self.me.sheet.reach + 1, []
         taken = {fighter.square for fighter in e if fighter.id != self.me.id}
         for body in e:
-            if body.awake or left.get(there := where_is(body), math.inf) >= left.get(self.here, 0):
+            if body.awake or body.out or left.get(there := where_is(body), math.inf) >= left.get(self.here, 0):
                 continue
             for square in (x for x in self._to_fight_from if Zone("", there, metres).met_from(self.grid, x)):
                 behind = pushed_to(there, square)

@@ -1,7 +1,8 @@
 """Suggests what a player most likely wants a fighter to do next on its own turn.
 
-A suggestion never targets an ally or a fighter who is out of the fight, throws a melee weapon, or sends an archer into
-melee. A manoeuvre with limited uses is only ever a suggestion of its own, never the default attack or a repeat.
+A suggestion never targets an ally or a fighter who is out of the fight, throws a melee weapon, ends on a hazard, or
+sends an archer into melee. An enemy whose fall would decide the fight comes first. A manoeuvre with limited uses is
+only ever a suggestion of its own, never the default attack or a repeat.
 """
 
 import math
@@ -17,6 +18,7 @@ from rules.flow.options import allowed, attack_types, attempt_on, is_pointless
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
 from rules.policy.builds import build_of, priority
+from rules.tactics import objectives
 from rules.tactics.auto_actions import actions_to_get_ready, harm_for_each_action, if_legal, manoeuvres_on, wades_in
 from rules.tactics.estimates import expected_harm
 
@@ -46,12 +48,15 @@ class _Rated(NamedTuple):
 
 def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown: Container[int] = ()) -> Suggestions:
     """Suggests actions. `last` is the fighter's previous attack. The health of `unknown` fighters is not used."""
-    enemies = enemies_of(e, fighter, last.target if last else None)
+    prey = _prey_among(e, fighter)
+    enemies = enemies_of(e, fighter, prey.id if prey else last.target if last else None)
     if e.grid:
         del enemies[max(_ENEMIES_TRIED, _SQUARES_TRIED // len(reachable(e, fighter, allowance(e, fighter)))) :]
     ranked = {x.id: _best_first(e, fighter, x, blows) for x, blows in _rate_all(e, fighter, enemies, unknown)}
     best = [rated for attacks in ranked.values() for rated in islice(attacks, 1)]
     best.sort(key=lambda x: (-x.worth, not last or x.prepared.attempt.target.id != last.target))
+    if prey:
+        best.sort(key=lambda x: not (x.worth and x.prepared.attempt.target.id == prey.id))
     repeated, ready = again(e, fighter, last), list(actions_to_get_ready(e, fighter))
 
     def as_before(prepared: Prepared) -> Prepared:
@@ -65,10 +70,18 @@ def suggest(e: Encounter, fighter: Fighter, last: Action | None = None, unknown:
     if first is None:
         return Suggestions(_distinct(chain(special, _getting_ready(e, fighter, enemies))), [])
     target = first.attempt.target
+    is_chasing = prey and target.id != prey.id and objectives.is_in_a_hurry(e, fighter.side)
+    chase = list(islice(_getting_ready(e, fighter, [prey]), 1)) if prey and is_chasing else []
     others = (x.prepared for x in ranked.get(target.id, ()) if target.id in unknown or not _is_waste(x.prepared, first))
     once_more = [repeated] if repeated and _is_worth_repeating(repeated) else []
-    candidates = chain([first], special, once_more, ready, islice(_paid_otherwise(first, others), 1), by_target)
+    candidates = chain(chase, [first], special, once_more, ready, islice(_paid_otherwise(first, others), 1), by_target)
     return Suggestions(_distinct(map(as_before, candidates)), by_target)
+
+
+def _prey_among(e: Encounter, fighter: Fighter) -> Fighter | None:
+    """Returns the nearest enemy whose fall would decide the fight."""
+    prey = objectives.prey_of(e, fighter.side)
+    return min(prey, key=lambda x: math.dist(where_is(fighter), where_is(x)) if e.grid else 0, default=None)
 
 
 def against(
@@ -94,13 +107,15 @@ def again(e: Encounter, fighter: Fighter, last: Action | None) -> Prepared | Non
     prepared = if_legal(e, fighter, last)
     if prepared is None or not prepared.attempt.action_type.contest or is_pointless(prepared):
         return None
+    if prepared.ends_on_a_hazard:
+        return None
     # With no map, the player judged the distance when choosing that attack, so trust it.
     return None if e.grid and wades_in(prepared) else prepared
 
 
 def _best_manoeuvre(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> list[Prepared]:
     usable = (prepared for enemy in enemies[:_ENEMIES_TRIED] for prepared in manoeuvres_on(e, fighter, enemy))
-    return sorted(usable, key=harm_for_each_action, reverse=True)[:1]
+    return sorted((x for x in usable if not x.ends_on_a_hazard), key=harm_for_each_action, reverse=True)[:1]
 
 
 def _is_worth_repeating(prepared: Prepared) -> bool:
@@ -119,8 +134,8 @@ def enemies_of(e: Encounter, fighter: Fighter, first: int | None = None) -> list
     def remoteness(enemy: Fighter) -> tuple[bool, float]:
         return enemy.id != first, math.dist(where_is(fighter), where_is(enemy)) if e.grid else 0
 
-    enemies = (other for other in e if other.side != fighter.side and other.in_fight)
-    return sorted(enemies, key=remoteness)[:MOST_TARGETS]
+    enemies = {enemy.id for enemy in objectives.enemies(e, fighter)}
+    return sorted((other for other in e if other.id in enemies), key=remoteness)[:MOST_TARGETS]
 
 
 def _affordable(fighter: Fighter) -> list[_Affordable]:
@@ -169,7 +184,8 @@ def _rate(
     """Returns the attacks that may reach the target, the best first."""
     # Treat a target with unknown numbers as an unhurt copy of the fighter.
     seen = target.but(sheet=fighter.sheet, damage=0, stun=0) if target.id in unknown else target
-    left, each = seen.sheet.health - seen.total_damage, priority(seen, fighter)
+    defended = next((x for x in objectives.vital_to(e, fighter.side) if x.id not in unknown), fighter)
+    left, each = seen.sheet.health - seen.total_damage, priority(seen, defended)
     some_action, rated = Action("", target.id), []
     for action_type, weapon, actions in affordable:
         attempt = Attempt(e, fighter, target, weapon, action_type, some_action)
@@ -188,7 +204,7 @@ def _best_first(e: Encounter, fighter: Fighter, target: Fighter, blows: list[_Bl
             falls_short = max(falls_short, zone.metres)
             continue
         prepared = allowed(attempt_on(e, fighter, target, action_type, weapon))
-        if prepared and not (wades_in(prepared) or is_pointless(prepared)):
+        if prepared and not (wades_in(prepared) or is_pointless(prepared) or prepared.ends_on_a_hazard):
             yield _Rated(worth, prepared)
 
 

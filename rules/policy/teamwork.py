@@ -1,14 +1,16 @@
 """Covering an ally, planning for its turn and leaving a hold: when `hard` autoplay does so, and when to offer it."""
 
 from collections.abc import Container, Iterator
+from dataclasses import replace
 
-from rules.combat.counters import refill, refill_is_due
+from rules.combat.counters import pay, refill, refill_is_due
 from rules.commands import Command, Cover, Declare, PlanAction
 from rules.model.sheet import half
-from rules.model.state import Action, Encounter, Fighter
+from rules.model.state import MAX_PLAN, Action, Encounter, Fighter
 from rules.policy import hard, holds
 from rules.policy.outlook import Outlook
 from rules.policy.suggestions import against, enemies_of
+from rules.tactics import objectives
 from rules.tactics.auto_actions import strike_at
 
 _MOST_IN_FORMATION = 3
@@ -17,11 +19,66 @@ _ENEMIES_TRIED = 2
 
 def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
     """Returns the cover, plan or let-go commands that the fighter should give now and has not given already."""
-    if fighter.hold and holds.wants_to_let_go(Outlook(e, fighter)):
-        return [Declare(fighter.id, Action("let-go"))]
-    if fighter.surprised:
+    if (commands := letting_go(e, fighter)) or fighter.surprised:
+        return commands
+    if commands := for_the_goal(e, fighter):
+        return as_the_bots(commands)
+    return [] if _to_be_covered(e, fighter) else [*_cover(e, fighter), *_plan(e, fighter)]
+
+
+def letting_go(e: Encounter, fighter: Fighter) -> list[Command]:
+    """Returns the command to leave a hold for free, if the fighter may and is better off out of it."""
+    wants_to = fighter.hold and holds.wants_to_let_go(Outlook(e, fighter))
+    return [Declare(fighter.id, Action("let-go"))] if wants_to else []
+
+
+def for_the_goal(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> list[Command]:
+    """Returns the cover or the plan that a goal calls for, unless the fighter has announced it already.
+
+    It covers an ally whom the side cannot afford to lose. With a time limit, it plans on its own turn to spend the
+    actions that come back at its end, on a later ally's turn. In the last round those actions would go unused.
+    """
+    if not e.goals:
         return []
-    return [*_cover(e, fighter), *_plan(e, fighter)]
+    if ward := _to_be_covered(e, fighter):
+        return [] if fighter.covering == ward.id else [Cover(fighter.id, ward.id)]
+    if fighter.id != e.turn or fighter.plans or not objectives.is_in_a_hurry(e, fighter.side):
+        return []
+    later = (x for x in _after(e, fighter) if x.side == fighter.side and x.id not in e.turns_begun)
+    if (leader := next(later, None)) is None or objectives.must_escape(e, fighter):
+        return []
+    targets = objectives.prey_of(e, fighter.side) or enemies_of(e, fighter)
+    plans = (all_out(e, _after_its_turn(fighter), leader.id, x, unknown) for x in targets[:_ENEMIES_TRIED])
+    return next(filter(None, plans), [])
+
+
+def _to_be_covered(e: Encounter, fighter: Fighter) -> Fighter | None:
+    """Returns an ally that the side cannot afford to lose, and that may be interfered with. A covered one is first."""
+    allies = (x for x in objectives.vital_to(e, fighter.side) if x.side == fighter.side and x.id != fighter.id)
+    acting = (x for x in allies if x.temper != "bystander" or e.grid or objectives.must_escape(e, x))
+    return min(acting, key=lambda ally: ally.id != fighter.covering, default=None)
+
+
+def all_out(
+    e: Encounter, fighter: Fighter, leader: int, target: Fighter, unknown: Container[int] = ()
+) -> list[Command]:
+    """Plans attacks on the target for the leader's turn, with all the actions that the fighter has."""
+    plan: list[Command] = []
+    while len(plan) < MAX_PLAN and (attack := against(e, fighter, target, unknown=unknown)):
+        if not attack.attempt.action_type.contest:
+            break
+        plan.append(PlanAction(fighter.id, leader, attack.attempt.action))
+        fighter = pay(fighter, attack.cost, attack.price, attack.second_weapon).but(drawn=None)
+    return plan
+
+
+def as_the_bots(commands: list[Command]) -> list[Command]:
+    """Marks the planned actions as autoplay's, so that they are dropped in silence if they become impossible."""
+    return [replace(x, action=x.action.but(optional=True)) if isinstance(x, PlanAction) else x for x in commands]
+
+
+def _after_its_turn(fighter: Fighter) -> Fighter:
+    return refill(fighter) if refill_is_due(fighter.but(turns=fighter.turns + 1)) else fighter.but(unused=0)
 
 
 def worth_offering(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> Cover | PlanAction | None:
@@ -33,7 +90,7 @@ def worth_offering(e: Encounter, fighter: Fighter, unknown: Container[int] = ())
     others = list(_after(e, fighter))
     allies = [other for other in others if other.side == fighter.side]
     needs_a_ward = fighter.covering is None or not e[fighter.covering].in_fight
-    if not allies or not (needs_a_ward or (others[0] is allies[0] and not fighter.plans)):
+    if _to_be_covered(e, fighter) or not allies or not (needs_a_ward or (others[0] is allies[0] and not fighter.plans)):
         return None
     a_round = sum(_most_harm_in_a_round(each) for each in (fighter, *allies))
     weak = [x for x in enemies_of(e, fighter) if x.id in unknown or x.sheet.health - x.total_damage <= a_round]
@@ -107,7 +164,7 @@ def _plan(e: Encounter, fighter: Fighter) -> Iterator[Command]:
     if leader is None or leader.side != fighter.side or leader.id == fighter.id or fighter.plans:
         return
     if fighter.id == e.turn:
-        fighter = refill(fighter) if refill_is_due(fighter.but(turns=fighter.turns + 1)) else fighter.but(unused=0)
+        fighter = _after_its_turn(fighter)
     if not fighter.unused or sum(other.plan_for(leader.id) is not None for other in e) >= _MOST_IN_FORMATION:
         return
     then = e.but(fighters={**e.fighters, fighter.id: fighter}, formation={})

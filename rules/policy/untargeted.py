@@ -46,8 +46,10 @@ def untargeted_actions(outlook: Outlook, positioning: Positioning | None, *, out
     choices = [choice for choice in choices if not choice.second]
     if out_of_reach:
         yield from _closing_in(outlook, positioning, choices, lying)
-    elif choices or _may_run(outlook):
+    elif choices or _may_run(outlook) or outlook.hazard(outlook.me, positioning.here):
         footing = positioning.safest()
+        if footing.square and outlook.hazard(outlook.me, positioning.here):
+            choices.append(Choice(1e-6, ACTION_TYPES["move"]))
         dodged = positioning.dodged(footing.square) if footing.square else 0
         if dodged and _may_run(outlook):
             choices.append(Choice(1e-6, ACTION_TYPES["move"]))
@@ -72,7 +74,7 @@ def _closing_in(
     me = outlook.me
     zones = [(Zone("", square, arms_reach(me.sheet)), choice.worth) for choice, square in lying]
     zones += [
-        (Zone("", where_is(x), reach_of(me.sheet.at_hand[0])), outlook.per_action(me, x)) for x in outlook.enemies
+        (Zone("", where_is(x), reach_of(me.sheet.at_hand[0])), outlook.per_action(me, x)) for x in outlook.targets
     ]
     zones = [zone for zone in zones if zone[1]]
     if not (zones and me.unused):

@@ -15,7 +15,9 @@ _OCCUPIED_COST = 3
 _BODY_COST = 6
 """The extra cost of ending on a square where an unconscious fighter would have to be pushed away first."""
 _WATER_COST = 4
-"""The extra cost of crossing a water square, for a fighter that fights badly in water. Its zone is never in water."""
+"""The extra cost of crossing a water square, for a fighter that fights badly in water. It never fights from there."""
+_HAZARD_COST = 3
+"""The extra cost of crossing a hazard, where the fighter might have to stop."""
 _NEAR_ENOUGH = 5
 """The distance in metres that a fighter with a longer range walks toward. It stops as soon as it can attack."""
 
@@ -36,13 +38,14 @@ def metres_to_go(e: Encounter, me: Fighter, zones: Sequence[tuple[Zone, float]])
     rows, terrain, taken = grid.rows, passable(allowance(e, me)), {f.square for f in e if f.id != me.id}
     fallen = {fighter.square for fighter in e if not fighter.awake}
     wet = _WATER_COST if sheet.swim_skill < 4 and sheet.stride and not sheet.flying else 0
+    hot = 0 if sheet.flying else _HAZARD_COST
     standing = taken - fallen
     best = max(worth for _, worth in zones)
     queue = [
-        (pace_of(sheet) * math.log2(best / worth) + _BODY_COST * ((x, y) in fallen), (x, y))
+        (pace_of(sheet) * math.log2(best / worth) + _BODY_COST * ((x, y) in fallen) + hot * (rows[y][x] == "!"), (x, y))
         for zone, worth in zones
         for x, y in _meeting(grid, zone)
-        if rows[y][x] in terrain and (x, y) not in standing and not (wet and rows[y][x] == "~")
+        if rows[y][x] in terrain and (x, y) not in standing and not (wet and zone.metres and rows[y][x] == "~")
     ]
     heapq.heapify(queue)
     found: dict[Square, float] = {}
@@ -51,7 +54,7 @@ def metres_to_go(e: Encounter, me: Fighter, zones: Sequence[tuple[Zone, float]])
         if (x, y) in found:
             continue
         found[x, y] = metres
-        metres += _OCCUPIED_COST * ((x, y) in taken) + wet * (rows[y][x] == "~")
+        metres += _OCCUPIED_COST * ((x, y) in taken) + wet * (rows[y][x] == "~") + hot * (rows[y][x] == "!")
         for dx, dy, step in STEPS:
             there = to_x, to_y = x + dx, y + dy
             is_open = there not in found and there in grid and (rows[to_y][to_x] in terrain or there == here)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from rules.actions.action_type import ActionType
 from rules.actions.manoeuvres import manoeuvre_types
+from rules.actions.stepping_in import allies_attacked
 from rules.board.movement import allowance
 from rules.combat.counters import price
 from rules.errors import Refusal
@@ -14,6 +15,7 @@ from rules.flow.targets import legal_targets
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
 from rules.tactics.estimates import expected_harm
+from rules.tactics.objectives import vital_to
 
 ReactionMode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]
 AUTOMATIC: tuple[ReactionMode, ...] = ("strike-back", "defend-allies")
@@ -47,7 +49,7 @@ def strike_at(
             if distance > run + weapon.reach + 1:
                 continue
         prepared = allowed(attempt_on(e, fighter, target, action_type, weapon, distance))
-        if prepared and (wade_in or not wades_in(prepared)):
+        if prepared and (wade_in or not wades_in(prepared)) and not prepared.ends_on_a_hazard:
             return prepared
     return None
 
@@ -100,9 +102,8 @@ def strike(e: Encounter, fighter: Fighter, keep: int = 0, *, wade_in: bool = Tru
     """Picks an attack for the open window: on whoever attacks the fighter or an ally, or else on anyone in reach."""
     assert e.exchange is not None
     victim = e.exchange.wards.get(fighter.id, fighter.id) if e.phase == "cover" else fighter.id
-    preferred = attackers_of(e, victim) or [
-        attacker for ally in _allies_attacked(e, fighter) for attacker in attackers_of(e, ally)
-    ]
+    victims = (*(x.id for x in vital_to(e, fighter.side)), victim, *(x.id for x in allies_attacked(e, fighter)))
+    preferred = (attacker for id in victims for attacker in attackers_of(e, id))
     for target in (*preferred, *legal_targets(e, fighter)):
         if not target.in_fight or target.id == fighter.id:
             continue
@@ -111,27 +112,28 @@ def strike(e: Encounter, fighter: Fighter, keep: int = 0, *, wade_in: bool = Tru
     return None
 
 
-def _allies_attacked(e: Encounter, fighter: Fighter) -> Iterator[int]:
-    attacked = e.exchange.attacked if e.exchange and e.phase == "interference" else ()
-    return (id for id in attacked if id != fighter.id and id in e.fighters and e[id].side == fighter.side)
-
-
 def is_called_on(e: Encounter, fighter: Fighter) -> bool:
-    """Returns whether the open window concerns the fighter directly: it is attacked, or the window is for cover."""
-    return e.exchange is not None and (e.phase == "cover" or fighter.id in e.exchange.attacked)
+    """Returns whether the open window concerns the fighter directly.
+
+    It does if it is for cover, if the fighter is attacked, or if someone is whom its side cannot afford to lose.
+    """
+    if e.exchange is None:
+        return False
+    attacked = e.exchange.attacked
+    return e.phase == "cover" or fighter.id in attacked or any(x.id in attacked for x in vital_to(e, fighter.side))
 
 
 def reaction(e: Encounter, fighter: Fighter, mode: ReactionMode, keep: int, *, ally_defended: bool) -> Prepared | None:
     """Returns the fighter's automatic attack in the open window under its reaction `mode`, or None.
 
-    `ally_defended` means that someone else has already stepped in for the ally who is attacked.
+    `ally_defended` means that someone else has already struck for the ally who is attacked.
     """
     if mode not in AUTOMATIC:
         return None
-    steps_in = mode == "defend-allies" and not ally_defended and any(True for _ in _allies_attacked(e, fighter))
+    defends = mode == "defend-allies" and not ally_defended and bool(allies_attacked(e, fighter))
     called = is_called_on(e, fighter)
     # With no map, a fighter that is attacked or covering is assumed to be in melee already.
-    return strike(e, fighter, keep, wade_in=called and e.grid is None) if steps_in or called else None
+    return strike(e, fighter, keep, wade_in=called and e.grid is None) if defends or called else None
 
 
 def press_attack(e: Encounter, fighter: Fighter, target: Fighter, ways: Iterable[Prepared | None]) -> Prepared | None:

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from rules.actions.missiles import range_penalty
-from rules.board.movement import Zone, allowance, choose_route, reach_of, reachable, where_is
+from rules.board.movement import Zone, allowance, choose_route, reach_of, reachable, where_is, without_hazards
 from rules.combat.modifiers import in_water
 from rules.model.grid import SLACK, Route
 from rules.model.sheet import Square
@@ -48,7 +48,8 @@ def _backing_off(
     grid, nearest = e.grid, enemies[0]
     assert grid is not None
     threats = [where_is(enemy) for enemy in enemies[: 2 * _ENEMIES]]
-    dry = [x for x in within if fighter.sheet.swim_skill or not in_water(e, fighter.but(square=x))] or list(within)
+    safe = list(without_hazards(e, fighter, within))
+    dry = [x for x in safe if fighter.sheet.swim_skill or not in_water(e, fighter.but(square=x))] or safe
     furthest_first = sorted(dry, key=lambda x: (-min(math.dist(x, threat) for threat in threats), within[x].length))
     weapon = fighter.sheet.at_hand[0]
     in_range = Zone("", where_is(nearest), reach_of(weapon))

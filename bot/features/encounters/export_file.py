@@ -10,6 +10,8 @@ from bot.fight.entries import Log, LogEntries, Rewound
 from bot.fight.history.undo import undone_steps
 from bot.fight.state import ENTRIES
 from bot.fight.visible import View, state_word
+from bot.files.scene_file import saved_event
+from bot.render.event_list import names_in
 from rules import Fighter
 from rules.model.grid import square_name
 
@@ -28,6 +30,11 @@ def export(view: View, log: Log) -> bytes:
         "round": encounter.round,
         "turn": encounter.holder.name if encounter.holder else None,
         "decided": encounter.decided,
+        "winner": encounter.winner,
+        "goals": [
+            {"side": x.side, "kind": x.kind, "character": x.fighter and view.name(x.fighter), "rounds": x.rounds}
+            for x in encounter.goals_in_play
+        ],
         "paused": view.fight.paused is not None,
         "map": encounter.grid.rows if encounter.grid else None,
         "fighters": [_fighter_json(view, fighter) for fighter in encounter],
@@ -38,6 +45,9 @@ def export(view: View, log: Log) -> bytes:
             {"name": x.name, "side": x.side, "square": x.square and square_name(x.square), "round": x.round}
             for x in view.fight.lurkers
         ]
+    if encounter.triggers:
+        events = ((saved_event(x, names_in(view)), x.happened) for x in encounter.triggers)
+        document["events"] = [asdict(event) | {"happened": happened} for event, happened in events]
     steps = [
         json.dumps({"undone": seq in undone, "events": ENTRIES.dump_python(entries)}, ensure_ascii=False)
         for seq, entries in _visible_steps(view, log)
@@ -81,6 +91,7 @@ def _fighter_json(view: View, fighter: Fighter) -> dict[str, Any]:
         "hidden": view.fight.seats[fighter.id].hidden,
         "autoplay": view.fight.seats[fighter.id].autoplay,
         "incapacitated": not fighter.awake,
+        "out": fighter.out,
         "surprised": fighter.surprised,
         "on_ground": fighter.on_ground,
         "covering": None if fighter.covering is None else view.name(fighter.covering),

@@ -16,6 +16,7 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.encounters import lurkers
 from bot.features.encounters.secrecy_warnings import hidden_fighter_warning
+from bot.features.encounters.tempers import Nature
 from bot.fight import casting
 from bot.fight.areas import read_areas
 from bot.fight.npc import Npc
@@ -73,6 +74,7 @@ async def add(
     lurking: bool = False,
     in_round: int | None = None,
     scene: str | None = None,
+    nature: Nature | None = None,
 ) -> Reply:
     """Adds copies of an NPC sheet or ready-made foe to the fight or scene, as visible fighters or as lurkers."""
     lurking = lurking or in_round is not None
@@ -87,6 +89,11 @@ async def add(
             autoplay=_autoplay_for(step, autoplay), portrait=foe.portrait,
         )  # fmt: skip
         npc = Npc(seat, foe.sheet, team, foe.damage, surprised=surprised, round=in_round)
+        npc = npc if foe.id else ready_sheets.with_its_temper(npc)
+        if nature:
+            named = nature.ward_id(step, in_secret=lurking or scene is not None)
+            temper, ward, gives_up = nature.applied_to(step, npc, team, named)
+            npc = npc.but(temper=temper, ward=ward, gives_up=gives_up)
         added = await _add_copies(step, npc, how_many, at, lurking=lurking)
     return await reply_to_gm(step, hidden_fighter_warning(step.view, [step.view.encounter[id] for id in added]))
 

@@ -10,6 +10,7 @@ from bot.core.permissions import offer_to_be_gm, require_gm, require_permissions
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_scene
+from bot.core.seating import existing_side
 from bot.core.take_step import act_as_gm, begin_step, commit_and_show, take_step
 from bot.errors import Forbidden
 from bot.features.encounters import scene_setup
@@ -24,7 +25,7 @@ from bot.render.log import report
 from bot.render.text import bold
 from bot.store import campaigns, fight_log, fights
 from rules import Encounter, Invalid
-from rules.commands import Start
+from rules.commands import NameWinner, Start
 
 
 @may_ask("new-encounter", "name window scene")
@@ -90,9 +91,9 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
 
 
 @handles(EndFightButton)
-@may_ask("end-encounter")
-async def end(request: Request) -> Reply:
-    """Ends the encounter, posts its report and offers the awards. Asks first if the fight is not decided."""
+@may_ask("end-fight", "winner")
+async def end(request: Request, winner: str | None = None) -> Reply:
+    """Ends the encounter, posts its report and offers the awards. Asks first if nobody has won or is named."""
     async with take_step(request, even_if_blocked=True) as step:
         if step.fight.match and not step.is_gm:
             raise Forbidden(
@@ -101,8 +102,12 @@ async def end(request: Request) -> Reply:
                 "takes its place."
             )
         act_as_gm(step)
+        if winner is not None:
+            await step.apply(NameWinner(existing_side(step, winner)))
         if not step.encounter.decided and step.encounter.order:
             question = f"Nobody has won {bold(step.fight.name)} yet, and ending it cannot be undone. End it?"
+            if step.encounter.phase != "setup":
+                question += "\n-# To name who won, cancel and use /encounter end with winner."
             request.confirm(question, f"end {step.fight_id}")
         step.draft.end()
         step.draft.set(awarded=0)

@@ -18,7 +18,7 @@ from bot.fight.who import ALL_LURKERS, LURKING_GROUP, WHOLE_GROUP
 from bot.render import lurker_list
 from bot.render.lurker_list import RevealButton
 from bot.render.message import Message
-from rules import Illegal
+from rules import Illegal, Invalid
 
 
 def audience_for(character: str, context: FightContext) -> Audience:
@@ -42,10 +42,19 @@ def change(step: FightStep, chosen: Sequence[Npc], changed: Callable[[Npc], Npc 
     set_lurkers(step, filter(None, (changed(npc) if npc in chosen else npc for npc in step.fight.lurkers)))
 
 
+def id_of(step: FightStep, typed: str) -> int:
+    """Returns the number by which an event or a guard can name one fighter or lurker."""
+    if not (found := step.find_lurkers(typed)):
+        return step.find(typed).id
+    if len(found) > 1:
+        raise Invalid("That takes one fighter, not a whole group. Name one of them.")
+    return lurking.ids_for(step.draft, found)[0]
+
+
 async def reveal(request: Request, character: str) -> Reply:
     """Reveals one lurker, a group of them, or all of them."""
     async with take_step(request, gm=True) as step:
-        renumbered = await reveal_npcs(step, _named(step, character))
+        renumbered = await reveal_npcs(step, named(step, character))
     return Reply(renumbered)
 
 
@@ -72,7 +81,7 @@ async def reveal_npcs(step: FightStep, coming: Sequence[Npc]) -> Message | None:
     return Message(lurker_list.renumbered(changes)) if changes else None
 
 
-def _named(step: FightStep, typed: str) -> list[Npc]:
+def named(step: FightStep, typed: str) -> list[Npc]:
     """Finds lurkers by name. "Wolf" means all the lurking wolves, unless one of them is called exactly "Wolf"."""
     lurkers = list(step.fight.lurkers)
     if not lurkers:
@@ -80,7 +89,7 @@ def _named(step: FightStep, typed: str) -> list[Npc]:
             "Nobody is lurking in this fight. /encounter add lurking:True adds a lurker. "
             "To show a hidden fighter's numbers, use /gm set hidden:False."
         )
-    named = step.lurkers_by_name() or [(npc.name, [npc]) for npc in lurkers]
+    known = step.lurkers_by_name() or [(npc.name, [npc]) for npc in lurkers]
     aliases = {
         names.key(alias): [(group, [npc for npc in lurkers if npc.group == group])]
         for group in {npc.group for npc in lurkers}
@@ -89,10 +98,10 @@ def _named(step: FightStep, typed: str) -> list[Npc]:
     meanings = names.OtherMeanings(
         {word: [(ALL_LURKERS, lurkers)] for word in ("all", names.key(ALL_LURKERS))} | aliases
     )
-    is_exact = names.whole_matches(typed, named) or names.key(typed) in meanings.aliases
+    is_exact = names.whole_matches(typed, known) or names.key(typed) in meanings.aliases
     if not is_exact and (found := names.whole_matches(typed, step.named(groups=True))):
-        choices = names.short_list([name for name, _ in named])
+        choices = names.short_list([name for name, _ in known])
         raise Illegal(
             f"{found[0][0]} is in the fight already. To show its numbers, use /gm set hidden:False. Lurking: {choices}."
         )
-    return names.find(typed, named, "lurker", other_meanings=meanings)
+    return names.find(typed, known, "lurker", other_meanings=meanings)

@@ -31,11 +31,12 @@ DEFAULT_WIDTH, DEFAULT_HEIGHT = 12, 8
 _DEFAULT_LONG_SIDE = 16
 """How many squares go along a picture's longer side, if no size is given."""
 
-_MapPart = Literal["terrain", "picture", "squares"]
+_MapPart = Literal["terrain", "picture", "squares", "traps"]
 _PART_NAMES: dict[_MapPart, str] = {
     "terrain": "its terrain",
     "picture": "its picture",
     "squares": "where everyone stands",
+    "traps": "the events on its squares",
 }
 _MAX_STRETCH = 1.15
 
@@ -47,6 +48,7 @@ def _custom_parts(fight: Fight, *, squares: bool) -> list[_MapPart]:
         "terrain": grid and grid != Grid.blank(grid.width, grid.height) and grid not in content.ARENAS.values(),
         "picture": fight.picture,
         "squares": squares and (any(f.placed for f in fight.encounter) or any(npc.square for npc in fight.lurkers)),
+        "traps": any(trigger.area for trigger in fight.encounter.triggers),
     }
     return [part for part, is_there in work.items() if is_there]
 

@@ -5,7 +5,7 @@ from bot.core.scene_lookup import size_of_party
 from bot.core.step import FightStep
 from bot.fight import scenes
 from bot.fight.scenes import Scene
-from bot.render import lurker_list, scene_card
+from bot.render import event_list, lurker_list, scene_card
 from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.text import pages, quoted
 
@@ -26,10 +26,12 @@ async def set_scene(step: FightStep, scene: Scene) -> None:
 
 
 async def gm_briefing(step: FightStep, scene: Scene, party: int = 0) -> Reply:
-    """Returns the GM's private reply: the scene's notes, its lurkers, and the party size that it is scaled for."""
+    """Returns the GM's private reply: the scene's notes, lurkers and events, and the party size that it is for."""
     told = list(map(Message, pages(["**Your notes**", *quoted(scene.notes)], CONTENT_LIMIT))) if scene.notes else []
     if step.fight.lurkers:
         told.append(lurker_list.waiting(step.view))
+    if step.encounter.triggers:
+        told += event_list.prepared(step.view)
     if scene.is_ready_made:
         size = scene_card.fitted_to(party or size_of_party(step.campaign, await step.sheets()))
         advice = "If more or fewer players join, press **Set a scene** before the start, and pick it again."

@@ -37,5 +37,5 @@ def _can_be_looked_up(fighter: Fighter) -> bool:
     """Whether players could look the fighter's numbers up, because it has a ready-made sheet's name and numbers."""
     return any(
         names.fold(sheet.name) in names.fold(fighter.name) and replace(fighter.own_sheet, name=sheet.name) == sheet
-        for sheet, _ in ready_sheets.everyone()
+        for sheet, *_ in ready_sheets.everyone()
     )

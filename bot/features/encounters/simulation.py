@@ -50,6 +50,8 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
     if len(whole.encounter.sides_in_fight) < 2:
         how = "" if scene is None else ", giving it the same scene"
         raise Illegal(f"A simulation needs two sides that can still fight. Add foes with /encounter add{how}.")
+    if fight.encounter.verdict:
+        raise Illegal("A goal has decided this fight already. To simulate the rest, change it with /encounter goal.")
     running = request.app.simulating
     if request.server in running:
         wait = durations.describe(max(5, round(running[request.server] - clock.now())))

@@ -13,7 +13,7 @@ from bot.core.scene_editing import open_scene
 from bot.core.scene_lookup import find_scene
 from bot.features.encounters import export_file
 from bot.fight.visible import View
-from bot.render import lurker_list
+from bot.render import event_list, lurker_list
 from bot.render.live.lobby import lobby_rows
 from bot.render.live.prompts import last_blow
 from bot.render.live.tracker import overview
@@ -38,10 +38,13 @@ async def status(request: Request, character: str | None) -> Reply:
     if character is not None:
         fighter = view.encounter[context.find(character).id]
         card = Message(card=status_card(view, fighter, own=context.is_gm or context.is_mine(fighter)))
+        if context.is_gm and (temper := lurker_list.temper_of(fighter, event_list.names_in(view))):
+            card = replace(card, content=f"When the bot plays it: {', '.join(temper)}.")
         portrait = view.fight.seats[fighter.id].portrait
         return Reply(await attach_portrait(request, context.campaign.id, card, fighter.name, portrait))
     shown = await context.compute(_status_message, view, await map_picture(context, whole=False))
-    return Reply(shown, more=(lurker_list.waiting(view),) if view.fight.lurkers else ())
+    lurkers = [lurker_list.waiting(view)] if view.fight.lurkers else []
+    return Reply(shown, more=(*lurkers, *(event_list.prepared(view) if view.encounter.triggers else ())))
 
 
 async def answer_unknown_control(request: Request) -> Reply:
@@ -90,7 +93,9 @@ def _status_message(view: View, picture: Upload | None) -> Message:
 
 
 def _whole_map_message(view: View, picture: Upload) -> Message:
-    tokens = " · ".join(f"`{view.label(id)}` {escape(view.name(id))}" for id in sorted(view.encounter.fighters))
+    tokens = " · ".join(
+        f"`{view.label(id)}` {escape(view.name(id))}" for id, f in sorted(view.encounter.fighters.items()) if f.square
+    )
     lurkers = " · ".join(f"`{tag}` {escape(npc.name)}, lurking" for tag, npc in lurkers_by_tag(view).items())
     key = "\n".join(filter(None, [tokens, lurkers, *map(escape, weapons_lying(view.encounter))]))
     card = Card(clip(key, CARD_LIMIT) or "Nobody is on it yet.", "The whole map", picture=picture.name)

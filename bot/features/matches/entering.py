@@ -14,6 +14,7 @@ from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, opponents, scene_spars
 from bot.fight.matches import TURN_LIMIT
 from bot.fight.state import FOES, PARTY, Fight, Match
+from bot.files import adventure
 from bot.render.message import Message, Option, Select, one_page
 from bot.render.scope import this_fight
 from bot.render.text import bold, shorten
@@ -52,6 +53,10 @@ def _open_to_caller(context: FightContext) -> Match:
         if user == match.host:
             raise Forbidden("Only the one who is challenged answers. Wait for them, or press Decline to call it off.")
         raise refusals.not_challenged()
+    if match.waits_for_ready and not context.mine():
+        raise Illegal(
+            "This scene is set for those who are in it. Watch, or start a /spar in another channel or thread."
+        )
     return match
 
 
@@ -80,6 +85,8 @@ async def enter(step: FightStep, character: str | None) -> Reply:
     copies.seat_caller(step, chosen)
     if match.kind == "duel":
         await begin(step, everyone)
+    elif match.waits_for_ready:
+        await _set_the_scene(step, everyone)
     return Reply(if_nothing_else=f"You are in, with a copy of {bold(step.mine()[0].name)}.")
 
 
@@ -112,30 +119,35 @@ async def choose(request: Request, choice: CopyChoice) -> Reply:
 
 
 async def start(step: FightStep) -> None:
-    """Starts a spar from its lobby. Only its host or a GM may."""
+    """Starts a spar from its lobby. Only its host or a GM may, but any player may press Ready."""
     match = not_yet_begun(step)
     if match.kind == "duel":
         raise Illegal("A duel begins when it is accepted. Wait for the answer, or press Decline to call it off.")
-    if step.request.user != match.host:
+    if step.request.user != match.host and not (match.waits_for_ready and step.mine()):
         if not step.is_gm:
             raise refusals.not_the_host()
         act_as_gm(step)
     if all(fighter.side != PARTY for fighter in step.encounter):
         raise Illegal("Nobody is in this spar. Press Join first.")
-    await begin(step, await step.sheets())
+    if match.waits_for_ready:
+        step.draft.set(match=match.but(waits_for_ready=False))
+        await step.apply(Start())
+    else:
+        await begin(step, await step.sheets())
 
 
 async def begin(step: FightStep, everyone: list[Character]) -> None:
-    """Adds a spar's foes and ally, names the match after its sides, and starts it."""
+    """Adds a spar's foes and ally, names the match after its sides, and starts it.
+
+    A scene of the adventure is only set, so that the players can read it before they press Ready.
+    """
     assert step.fight.match is not None
     copies.bring_up_to_date(step, everyone)
     match = step.fight.match
     if match.foe or match.ally:
         everyone = await opponents.not_hidden(step.request, everyone)
     if match.scene:
-        has_an_ally = copies.look_up(match.ally, everyone) is not None
-        await scene_spars.set_the_scene(step, match, has_an_ally=has_an_ally)
-        await step.run_in_thread(lambda _: opponents.seat_the_ally(step, everyone))
+        await _set_the_scene(step, everyone)
     elif match.kind == "spar":
         async with step.request.app.db.read() as conn:
             variety = await fights.count_in(conn, step.campaign.id)
@@ -143,7 +155,18 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
     if len(step.fight.players) > 1 and not step.fight.by_post:
         step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
     step.draft.set(name=names.clean_name(_title(step.fight)))
-    await step.apply(Start())
+    if match.scene in adventure.CHAPTERS:
+        step.draft.set(match=match.but(waits_for_ready=True))
+        step.draft.repost_turn_or_window()
+    else:
+        await step.apply(Start())
+
+
+async def _set_the_scene(step: FightStep, everyone: list[Character]) -> None:
+    assert step.fight.match is not None
+    ally = copies.look_up(step.fight.match.ally, everyone)
+    await scene_spars.set_the_scene(step, step.fight.match, ally.sheet if ally else None)
+    await step.run_in_thread(lambda _: opponents.seat_the_ally(step, everyone))
 
 
 def _title(fight: Fight) -> str:
@@ -152,7 +175,8 @@ def _title(fight: Fight) -> str:
     # Only an adventure scene (negative id) is named, since the name of a GM's own scene may be a secret.
     if fight.match.scene < 0:
         return fight.match.scene_name
-    first, *_, last = sorted(fight.encounter, key=lambda fighter: (fighter.side == FOES, fighter.id))
+    fighters = sorted(fight.encounter, key=lambda fighter: (fighter.side == FOES, fighter.id))
+    first, last = fighters[0], next((fighter for fighter in fighters if fighter.side == FOES), fighters[-1])
     one = "party" if len(fight.players) > 1 and fight.match.kind == "spar" else shorten(first.name, 15)
     other = shorten(fight.seats[last.id].group or last.name, 15)
     return f"{NAMES[fight.match.kind]}: {one} v {other}"[:MAX_NAME]

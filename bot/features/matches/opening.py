@@ -83,7 +83,7 @@ async def spar(
         copies.seat_caller(step, copies.character_for(step, character, everyone))
         if not friends:
             await entering.begin(step, everyone)
-    done = "The lobby is open." if friends else "The spar has begun. It is at the bottom of the channel."
+    done = "The lobby is open." if friends else "The spar is at the bottom of the channel."
     return Reply(if_nothing_else=done)
 
 
@@ -118,6 +118,8 @@ async def rematch(request: Request, *, next_scene: bool = False) -> Reply:
         if not (fight.party_has_won and (chapter := adventure.after(match.scene))):
             raise Stale("The next scene comes after a win. Press Rematch, or use /spar.")
         match = scene_spars.with_chapter(match, chapter)
+    elif match.scene in adventure.CHAPTERS:
+        match = scene_spars.with_chapter(match, adventure.CHAPTERS[match.scene])
     elif match.scene > 0 and not old.is_gm:
         raise Forbidden("Only a GM calls for a scene of the campaign's own. Ask one to press, or call for a /spar.")
     if match.kind == "duel":

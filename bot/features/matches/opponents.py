@@ -1,7 +1,4 @@
-"""Picks and seats the fighters that the bot plays in a spar: foes that suit the party's strength, and an ally."""
-
-import math
-from collections.abc import Sequence
+"""Finds and seats the fighters that the bot plays in a spar: the foes, and an ally."""
 
 from bot import names
 from bot.core import roster
@@ -9,21 +6,19 @@ from bot.core.request import Request
 from bot.core.seating import foes_of, new_seat
 from bot.core.step import FightStep
 from bot.errors import Forbidden
+from bot.features.matches import line_ups
 from bot.features.matches.copies import chosen, free_name, look_up
+from bot.features.matches.line_ups import LineUp
 from bot.fight import casting
+from bot.fight.draft import Draft
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
 from bot.fight.state import FOES, PARTY, Chosen
 from bot.files import ready_sheets
 from bot.store.characters import Character
-from rules import Sheet
+from rules.commands import SetGoal
+from rules.model.goals import Goal
 from rules.model.state import MAX_FIGHTERS
-from rules.policy.builds import advantage
-
-PARTYS_ADVANTAGE = 1.9
-"""Foes are picked to need this many times as long to win as the party does, so that newcomers mostly win."""
-_ADVANTAGE_TOLERANCE = 1.25
-_MAX_FOES_PER_FIGHTER = 3
 
 
 def foes_for(everyone: list[Character], *, gm: bool) -> list[tuple[str, Character]]:
@@ -52,26 +47,8 @@ async def find(step: FightStep, typed: str | None, everyone: list[Character]) ->
     return chosen(found)
 
 
-def pick_foes(party: Sequence[Sheet], foe: Sheet | None, count: int | None, variety: int) -> tuple[Sheet, int]:
-    """Returns a foe and how many of it. If `foe` or `count` is None, it is chosen to suit the party's strength.
-
-    When several choices suit about equally, the number `variety` decides which is used.
-    """
-    most = min(_MAX_FOES_PER_FIGHTER * len(party), MAX_FIGHTERS - len(party))
-    # `advantage` ignores effects and extra targets, so a foe with a manoeuvre is used only if asked for.
-    sheets = [foe] if foe else [ready.sheet for ready in ready_sheets.FOES.values() if not ready.sheet.manoeuvres]
-    errors = {
-        (sheet, n): abs(math.log(advantage(party, [sheet] * n) / PARTYS_ADVANTAGE))
-        for sheet in sheets
-        for n in ([count] if count else range(1, max(1, most) + 1))
-    }
-    ranked = sorted(errors, key=errors.__getitem__)
-    fair = [pair for pair in ranked if errors[pair] <= math.log(_ADVANTAGE_TOLERANCE) and not foe] or ranked[:1]
-    return fair[variety % len(fair)]
-
-
 def seat_foes_and_ally(step: FightStep, everyone: list[Character], variety: int) -> None:
-    """Adds the spar's ally and foes. A solo spar stores which foes it got, so that a rematch has the same.
+    """Adds the spar's ally and foes. A solo spar stores what it got, so that a rematch has the same.
 
     An ally whose sheet has been deleted is left out. A deleted foe is replaced by one that suits the party.
     """
@@ -79,25 +56,49 @@ def seat_foes_and_ally(step: FightStep, everyone: list[Character], variety: int)
     assert match is not None
     seat_the_ally(step, everyone)
     party = [fighter.sheet for fighter in step.encounter if fighter.side == PARTY]
-    foe = look_up(match.foe, everyone)
-    if len(party) < len(step.encounter.order) and not (foe or match.count):
+    foe, others = look_up(match.foe, everyone), len(step.encounter.order) - len(party)
+    if others and not (foe or match.count):
         # A GM has added foes to the lobby.
         return
-    count = match.count or (1 if foe and not match.friends else None)
-    sheet, count = pick_foes(party, foe.sheet if foe else None, count, variety)
-    if match.friends:
-        count = max(1, min(count, MAX_FIGHTERS - len(step.encounter.order)))
-    foe = foe or Character(sheet)
-    npc = Npc(_seat(foe).but(group=sheet.name, autoplay=match.level), sheet, FOES)
-    casting.bring_in(step.draft, list(map(npc.called, casting.names_for(step.fight, sheet.name, count))))
+    variety = variety if match.variety is None else match.variety
+    if foe and (match.count or not match.friends):
+        line_up = LineUp(((foe.sheet, match.count or 1),))
+    elif foe:
+        line_up = line_ups.against(party, foe.sheet, MAX_FIGHTERS - others)
+    else:
+        line_up = line_ups.of_a_size(party, match.count, variety) if match.count else line_ups.varied(party, variety)
+    seat_line_up(step.draft, line_up, foe)
     if not match.friends:
-        step.draft.set(match=match.but(foe=chosen(foe), count=count))
+        step.draft.set(match=match.but(variety=variety))
+
+
+def seat_line_up(draft: Draft, line_up: LineUp, source: Character | None = None) -> None:
+    """Adds the foes, who are ready-made unless they are copies of `source`, and gives the party its goal."""
+    match, ids = draft.fight.match, list[int]()
+    assert match is not None
+    for sheet, count in line_up.foes:
+        npc = Npc(_seat(source or Character(sheet)).but(group=sheet.name, autoplay=match.level), sheet, FOES)
+        npc = npc if source and source.id else ready_sheets.with_its_temper(npc)
+        if line_up.goal == "defeat" and not ids:
+            # With no map, one action gets it away, and the party would lose just when it is winning.
+            npc = npc.but(gives_up="never" if npc.gives_up == "flees" else npc.gives_up)
+        count = max(1, min(count, MAX_FIGHTERS - len(draft.encounter.order))) if match.friends else count
+        ids += casting.bring_in(draft, list(map(npc.called, casting.names_for(draft.fight, sheet.name, count))))
+    if line_up.goal == "protect":
+        traveller = Npc(Seat(line_ups.TRAVELLER.name, autoplay="hard"), line_ups.TRAVELLER, PARTY, temper="bystander")
+        draft.apply(SetGoal(Goal(PARTY, "protect", *casting.bring_in(draft, [traveller]))))
+    elif line_up.goal == "defeat":
+        draft.apply(SetGoal(Goal(PARTY, "defeat", ids[0], line_ups.ROUNDS_TO_DEFEAT)))
+    elif line_up.goal == "survive":
+        draft.apply(SetGoal(Goal(PARTY, "survive", rounds=line_ups.ROUNDS_TO_SURVIVE)))
 
 
 def seat_the_ally(step: FightStep, everyone: list[Character]) -> None:
     """Adds the spar's ally, if one was asked for."""
     assert step.fight.match is not None
-    if ally := look_up(step.fight.match.ally, everyone):
+    # A scene that is refitted keeps an ally who is someone's character.
+    is_seated = any(step.fight.seats[f.id].owner and not step.fight.seats[f.id].user for f in step.encounter)
+    if (ally := look_up(step.fight.match.ally, everyone)) and not (step.fight.match.waits_for_ready and is_seated):
         seat = _seat(ally).but(name=free_name(step, ally.sheet), autoplay="hard")
         step.draft.apply(new_seat(step, seat, ally.sheet, PARTY))
 

@@ -6,20 +6,24 @@ from typing import Literal
 
 from bot import limits, refusals
 from bot.core.request import Reply, Request
-from bot.core.scene_editing import reply_to_gm, take_gm_step
+from bot.core.scene_editing import SceneBeingEdited, reply_to_gm, take_gm_step
 from bot.core.seating import side_named
 from bot.core.step import FightStep
 from bot.core.take_step import ChooseAudience
 from bot.features.encounters import lurkers
 from bot.features.encounters.secrecy_warnings import hidden_fighter_warning
+from bot.features.encounters.tempers import Nature
 from bot.fight.automatic import autoplay
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay
 from bot.files.sheets.sheet_edits import given
+from bot.render import lurker_list
 from bot.render.message import Message
 from rules import Fighter, Illegal, Invalid
-from rules.commands import Adjust, Leave
+from rules.commands import Adjust, Command, Leave, SetTemper
 from rules.refusals import refuse
+
+_NO_CHANGE = Nature()
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Changes:
     autoplay: Autoplay | None = None
     lurking: bool | None = None
     in_round: int | None = None
+    nature: Nature = _NO_CHANGE
+    out: Literal["no", "fled", "surrendered"] | None = None
 
 
 async def adjust(request: Request, character: str, changes: Changes, scene: str | None = None) -> Reply:
@@ -56,6 +62,8 @@ async def adjust(request: Request, character: str, changes: Changes, scene: str 
                 "Only someone who is in a fight can have a player or be put in a hold. "
                 "Leave controller and clinch out for now."
             )
+        if changes.out and (waiting or hides or step.encounter.phase == "setup"):
+            raise Illegal("Only someone in a fight that has begun can be out of it. Use /gm remove, or wait.")
         if waiting:
             remark = await _adjust_lurkers(step, waiting, changes)
         elif hides:
@@ -63,6 +71,7 @@ async def adjust(request: Request, character: str, changes: Changes, scene: str 
         else:
             await _adjust_fighters(step, fighters, changes)
             remark = hidden_fighter_warning(step.view, fighters) if changes.hidden else None
+            remark = remark or (lurker_list.tempers(step.view, fighters) if changes.nature != _NO_CHANGE else None)
     return await reply_to_gm(step, remark, about_lurkers=bool(hides and not waiting))
 
 
@@ -83,8 +92,18 @@ async def _adjust_fighters(step: FightStep, fighters: list[Fighter], changes: Ch
         # A new controller is meant to play the fighter, so autoplay defaults to off.
         autoplay.set_level(draft, fighters, changes.autoplay or "off")
     ruled = team or None, changes.surprised, changes.unused, changes.second_weapon, changes.on_ground, partner
-    if any(value is not None for value in ruled):
-        await step.apply_undoable(*(Adjust(fighter.id, *ruled) for fighter in fighters))
+    commands: list[Command] = []
+    if changes.out or any(value is not None for value in ruled):
+        # Of a group, only those who are out can come back.
+        those = [f for f in fighters if changes.out != "no" or f.out] or fighters
+        commands += (Adjust(f.id, *ruled, changes.out if f in those else None) for f in fighters)
+    if changes.nature != _NO_CHANGE:
+        ward = changes.nature.ward_id(step, in_secret=isinstance(step.destination, SceneBeingEdited))
+        # A group can be told to guard one of its own.
+        guards = [fighter for fighter in fighters if fighter.id != ward] or fighters
+        commands += (SetTemper(f.id, *changes.nature.applied_to(step, f, team or f.side, ward)) for f in guards)
+    if commands:
+        await step.apply_undoable(*commands)
 
 
 async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Npc]:
@@ -92,6 +111,12 @@ async def _send_into_hiding(step: FightStep, fighters: list[Fighter]) -> list[Np
     seats, has_begun = step.fight.seats, step.encounter.phase != "setup"
     if theirs := [fighter for fighter in fighters if not seats[fighter.id].is_an_npc]:
         raise Illegal(f"{theirs[0].name} is someone's character, and only NPCs lurk. /gm remove takes it out for now.")
+    named = {goal.fighter for goal in step.encounter.goals}
+    if not has_begun and (goals_own := [fighter for fighter in fighters if fighter.id in named]):
+        raise Illegal(
+            f"A goal names {goals_own[0].name}, and players can read the goals. "
+            "Remove it with /encounter goal kind:none, and set it again once the lurker is revealed."
+        )
     hiding = [
         Npc.of(f.but(placed=f.placed or has_begun), seats[f.id].but(user=None)).but(fighter=f.id) for f in fighters
     ]
@@ -108,7 +133,14 @@ async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) 
     own = {name: getattr(changes, name) for name in ("surprised", "unused", "second_weapon", "on_ground")}
     own["side"] = changes.side and side_named(step, changes.side)
 
+    names = {npc.name for npc in chosen}
+    ward = changes.nature.ward_id(step, in_secret=True)
+    # Naming a lurker as the ward may have given it a key.
+    chosen = [npc for npc in step.fight.lurkers if npc.name in names]
+
     def changed(npc: Npc) -> Npc:
+        temper, guarded, gives_up = changes.nature.applied_to(step, npc, own["side"] or npc.side, ward)
+        npc = npc.but(temper=temper, ward=guarded, gives_up=gives_up)
         if not 0 <= (changes.unused or 0) <= npc.sheet.speed:
             raise refuse("no-room-for-actions", fighter=npc.name, most=npc.sheet.speed)
         if changes.second_weapon and not npc.sheet.second:

@@ -17,7 +17,7 @@ from bot.fight.entries import Log, Note, NoteKind
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
 from bot.fight.state import Grant, Snapshot
-from bot.render import lurker_list
+from bot.render import event_list, lurker_list
 from bot.render.audit.audit_lines import about
 from bot.render.log.differences import difference_lines
 from bot.render.log.narration import narrate
@@ -55,8 +55,8 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             log = await fight_log.entries(conn, step.fight_id, point.since)
             stored = await characters.in_campaign(conn, step.campaign.id)
         if point.secret:
-            undo.rewind_lurkers(step.draft, what, snapshot)
-            step.also_audit.append(lurker_list.audit(snapshot.lurkers))
+            undo.rewind_secrets(step.draft, what, snapshot)
+            step.also_audit += _changed_events(step) or [lurker_list.audit(snapshot.lurkers)]
         else:
             if snapshot.encounter.phase == "setup":
                 snapshot = snapshot.but(encounter=sheet_sync.up_to_date(step, snapshot.encounter, stored))
@@ -66,7 +66,11 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             rolls = (event for event in events if isinstance(event, Rolled))
             step.also_audit += [f"> {line}" for line in narrate(step.view, rolls)]
             told = _changes_for_the_gm(step, what, log, on_the_sheet)
-    if point.secret:
+    if point.secret and step.draft.before.encounter.triggers != step.encounter.triggers:
+        told = event_list.prepared(
+            step.view, f"The last change to the events is {'taken' if what == 'undo' else 'put'} back."
+        )
+    elif point.secret:
         lurking = lurker_list.waiting(step.view, lurker_list.rewound(what, unseen=step.draft.is_secret))
         return Reply(await with_moved_lurkers(step, lurking))
     return Reply(next(iter(told), None), more=tuple(told[1:]))
@@ -81,6 +85,7 @@ def _changes_for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log
     found = differences(old, new, secret_effects=True)
     if not step.fight.hides_lurkers_from(step.request.user):
         more = [*more, *lurker_list.npc_changes(old.lurkers, new.lurkers, "No longer lurking", "Lurking again")]
+        more += _changed_events(step)
     not_undone = _changes_not_undone(log) if what == "undo" else []
     is_partly_secret = found != differences(old, new) or any(x.fighter in step.public_view.secret for x in found)
     if not (not_undone or is_partly_secret or more):
@@ -92,6 +97,16 @@ def _changes_for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log
     changes = [f"> {line}" for line in (*difference_lines(view, found), *exceptions, *more)] or ["> Nothing."]
     way_back = ["If you did not mean that, /gm redo puts it back."] * (what == "undo")
     return [Message(page) for page in pages([lead, *changes, *way_back], CONTENT_LIMIT)]
+
+
+def _changed_events(step: FightStep) -> list[str]:
+    """Describes the prepared events that an undo or a redo has removed, brought back, or made to wait again."""
+    old, new, names = step.draft.before.encounter.triggers, step.encounter.triggers, event_list.names_in(step.view)
+    gone = (x for x in old if all(x.but(happened=False, reveal=()) != y.but(happened=False, reveal=()) for y in new))
+    return [
+        *(f"Event removed. {event_list.described(trigger, names)}" for trigger in gone),
+        *(f"Event as it was. {event_list.described(trigger, names)}" for trigger in new if trigger not in old),
+    ]
 
 
 def _changes_not_undone(log: Log) -> list[str]:

@@ -14,13 +14,14 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.errors import Forbidden
-from bot.features.play import action_menu_layout, side_buttons, turns
+from bot.features.play import action_menu_layout, side_buttons, surrendering, turns
 from bot.features.play.controls import (
     ActionChoice,
     ActionMenu,
     DoNothingButton,
     ImproviseForm,
     ShowActionsButton,
+    action_value,
     read_action,
 )
 from bot.features.play.declaring import DECLARED, PASSED, declare, improvised, require_able_to_answer
@@ -80,6 +81,8 @@ async def choose(request: Request, choice: ActionChoice) -> Reply:
         return await redraw(request, menu.but(let_go=not menu.let_go))
     if choice.value in (ActionChoice.END_ALONE, ActionChoice.END_TURNS):
         return await turns.done(request, choice.value == ActionChoice.END_ALONE, menu.who)
+    if choice.value == action_value(Action("surrender")):
+        return await surrendering.ask_first(request, menu.who)
     if choice.value == ActionChoice.IMPROVISE:
         return Reply(form=_improvising_form((await read_fight(request)).view, menu))
     return await _declare(request, menu, read_action(choice.value, menu.target, let_go=menu.let_go))

@@ -8,10 +8,10 @@ from rules.actions import ACTION_TYPES, BY_WORD
 from rules.model.sheet import Kind
 
 FOLLOW = "Follow the leader"
-PLANNABLE = (*BY_WORD, "follow")
+PLANNABLE = (*(word for word, types in BY_WORD.items() if types[0].can_be_planned), "follow")
 _Meaning = tuple[str, tuple[Kind, ...]]
 """An action's word, such as "quick", and the kinds of weapon that the typed name implies."""
-_WORDS: list[tuple[str, _Meaning]] = [(word, (word, ())) for word in PLANNABLE]
+_WORDS: list[tuple[str, _Meaning]] = [(word, (word, ())) for word in (*BY_WORD, "follow")]
 _TITLES: list[tuple[str, _Meaning]] = [
     *(
         (title, (action_type.word, action_type.kinds if action_type.family == "attack" else ()))

@@ -10,7 +10,7 @@ from rules import Manoeuvre
 from rules.actions.melee import charge_bonus
 from rules.board.movement import charge_distance
 from rules.flow.declaring import Prepared
-from rules.model.grid import square_name
+from rules.model.grid import HAZARD_DAMAGE, square_name
 from rules.tactics.odds import forecast
 
 _PURPOSES = {
@@ -23,6 +23,7 @@ _PURPOSES = {
     "wrench": "grabs them and hurts more",
     "choke": "stuns through any armor",
     "reversal": "takes control of the hold",
+    "flee": "leave the fight, though enemies may interfere",
     "draw-and-shoot": "draws the bow and shoots",
 }
 """What an action is for, where the summary in the rules only gives its numbers."""
@@ -38,6 +39,8 @@ def name_of(prepared: Prepared) -> str:
     """Returns the action's name with its weapon, such as "Quick attack · Sabre"."""
     action_type = prepared.attempt.action_type
     by_family = {"grapple": f"grapple: {action_type.name}", "manoeuvre": "manoeuvre"}
+    if action_type.key == "step-in":
+        return f"Step in for {prepared.attempt.target.name}"
     name = by_family.get(action_type.family, action_type.name)
     return name[0].upper() + name[1:] + (f" · {prepared.attempt.weapon.name}" if action_type.among else "")
 
@@ -55,6 +58,8 @@ def option_for(view: View, prepared: Prepared, *, with_chance: bool = True) -> O
         details.append(amount + " with the charge" * bool(charge_bonus(distance)))
     if prepared.route:
         details.append(f"from {square_name(prepared.route.path[-1])}")
+    if prepared.ends_on_a_hazard:
+        details.append(f"you take {HAZARD_DAMAGE} damage there")
     if known and (result := result_of(target, known)):
         details.append("drops them" if result == "downs" else "they lose an action")
     if manoeuvre := prepared.attempt.manoeuvre:

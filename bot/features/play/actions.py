@@ -10,6 +10,7 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.errors import Stale
+from bot.features.play import surrendering
 from bot.features.play.declaring import (
     DECLARED,
     aimed_at,
@@ -21,7 +22,7 @@ from bot.features.play.declaring import (
     with_move,
 )
 from bot.fight.draft import EXTRA_TIME
-from rules import Action, Fighter, legal_targets, may_act
+from rules import Action, Fighter, Invalid, legal_targets, may_act
 from rules.model.state import Cost
 from rules.refusals import refuse
 from rules.tactics.auto_actions import if_legal
@@ -32,7 +33,7 @@ async def _declare_typed(
     character: Ref | None,
     action_for: Callable[[FightStep, Fighter], Action],
     times: int = 1,
-    fits: Callable[[Fighter], bool] = lambda fighter: True,
+    fits: Callable[[FightStep, Fighter], bool] = lambda step, fighter: True,
 ) -> Reply:
     """Declares a typed command's action. Refuses if the caller began typing it in a window that has since closed.
 
@@ -46,7 +47,7 @@ async def _declare_typed(
                 "window",
             )
         acting = may_act(step.encounter)
-        able = {fighter.id for fighter in [f for f in acting if fits(f) and step.is_mine(f)] or acting}
+        able = {fighter.id for fighter in [f for f in acting if step.is_mine(f) and fits(step, f)] or acting}
         fighters = step.choose(character, lambda f: f.id in able)
         await step.compute(declare, step, fighters, lambda f: action_for(step, f), times)
     return Reply(if_nothing_else=DECLARED)
@@ -82,7 +83,7 @@ async def move(request: Request, to: str, character: Ref | None) -> Reply:
     return await _declare_typed(request, character, lambda step, fighter: with_move(step, Action("move"), to))
 
 
-@may_ask("act", "action weapon slot to character")
+@may_ask("take-action", "action weapon slot to character target")
 async def act(
     request: Request,
     action: str,
@@ -90,8 +91,13 @@ async def act(
     slot: Literal["main", "second"] | None,
     to: str | None,
     character: Ref | None,
+    target: str | None = None,
 ) -> Reply:
-    """Takes an action that needs no target, such as evading or loading."""
+    """Takes an action that is no attack, such as evading or loading. `target` is the ally to step in for."""
+    if target is not None and action != "step-in":
+        raise Invalid("Only step-in takes a target: the ally to step in for. Leave target out, or use /attack.")
+    if action == "surrender":
+        return await surrendering.surrender(request, character)
     if character is None and action == "let-go":
         # Letting go is free and needs no turn, so pick a fighter that is in a hold, not one that may act.
         async with take_step(request) as step:
@@ -100,9 +106,13 @@ async def act(
         return Reply()
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:
-        return with_move(step, Action(action, weapon=weapon_named(step, fighter, weapon, action), slot=slot), to)
+        ally = None if target is None else step.find(target).id
+        return with_move(step, Action(action, ally, weapon_named(step, fighter, weapon, action), slot=slot), to)
 
-    return await _declare_typed(request, character, action_for)
+    def fits(step: FightStep, fighter: Fighter) -> bool:
+        return action != "step-in" or if_legal(step.encounter, fighter, action_for(step, fighter)) is not None
+
+    return await _declare_typed(request, character, action_for, fits=fits)
 
 
 @may_ask("grapple", "target technique then character modifier to")
@@ -164,4 +174,4 @@ async def use(request: Request, manoeuvre: str, target: str | None, character: R
             raise refuse("needs-target")
         return action.but(target=near[0].id)
 
-    return await _declare_typed(request, character, action_for, fits=lambda fighter: has_manoeuvre(fighter, manoeuvre))
+    return await _declare_typed(request, character, action_for, fits=lambda _, f: has_manoeuvre(f, manoeuvre))

@@ -20,7 +20,9 @@ def action_value(action: Action) -> str:
     """Serializes an action as a select option's value. The weapon goes last, since its name may contain `|`."""
     move = square_name(action.square) if action.square else ""
     move += f">{action.toward}" if action.toward else f"<{action.away_from}" if action.away_from else ""
-    return f"{action.word}|{'t' if action.target else ''}|{move}|{action.weapon or ''}"
+    # The menu's target is an enemy, so the ally to step in for is written out.
+    aimed = "" if not action.target else action.target if action.word == "step-in" else "t"
+    return f"{action.word}|{aimed}|{move}|{action.weapon or ''}"
 
 
 def read_action(value: str, target: int, *, let_go: bool = False) -> Action:
@@ -28,7 +30,7 @@ def read_action(value: str, target: int, *, let_go: bool = False) -> Action:
     word, aimed, move, weapon = value.split("|", 3)
     return Action(
         word,
-        (target or None) if aimed else None,
+        int(aimed) if aimed.isdecimal() else (target or None) if aimed else None,
         weapon or None,
         square=parse_square(move),
         toward=int(move[1:]) if move.startswith(">") else None,
@@ -125,6 +127,10 @@ class ImproviseForm(FormControl, verb="improvised"):
 
 class PassThisTurnButton(Control, verb="pass-turn"):
     """Passes on the open window and on this turn's later ones."""
+
+
+class SurrenderButton(Control, verb="surrender"):
+    """Surrenders with the caller's fighter, after asking."""
 
 
 class CoverButton(Control, verb="covers"):

@@ -197,10 +197,11 @@ def _plannable(view: View, fighter: Fighter, target: Fighter | None, menu: Forma
     """Returns an option for each action that the fighter could plan, ignoring the map and its spent counters."""
     encounter, rested = view.encounter.but(grid=None), refill(fighter)
     blows = attacks(encounter, rested, target) if target else ()
+    others = other_actions(encounter.but(exchange=None), rested)
     return [
         *(option_for(view, prepared, with_chance=bool(menu.target)) for prepared in blows),
         Option(FOLLOW, action_value(Action("move", toward=menu.leader)), "1 action"),
-        *(option_for(view, prepared) for prepared in other_actions(encounter, rested)),
+        *(option_for(view, prepared) for prepared in others if prepared.attempt.action_type.can_be_planned),
     ]
 
 

@@ -1,8 +1,15 @@
-"""The controls that act in one press: the suggested attacks, cover, a formation, and slipping out of a hold."""
+"""The controls that act in one press: the suggested actions, cover, a formation, and slipping out of a hold."""
 
 from itertools import chain
 
-from bot.controls.channel import CoverAllyButton, FollowAllyButton, OneTapButton, SlipFreeButton, name_key
+from bot.controls.channel import (
+    CoverAllyButton,
+    FollowAllyButton,
+    ForTheGoalButton,
+    OneTapButton,
+    SlipFreeButton,
+    name_key,
+)
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
 from bot.core.step import FightStep
@@ -12,10 +19,10 @@ from bot.features.play.declaring import DECLARED, declare
 from bot.fight.visible import View
 from rules import Action, Fighter, Illegal
 from rules.actions.handling import within_grasp
-from rules.commands import Cover, PlanAction
+from rules.commands import Command, Cover, PlanAction
 from rules.flow.options import role_for
+from rules.policy import keeping_safe, teamwork
 from rules.policy.suggestions import again, against, enemies_of
-from rules.policy.teamwork import attack_with
 
 
 @handles(OneTapButton)
@@ -28,13 +35,27 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
     return Reply(if_nothing_else=DECLARED)
 
 
+@handles(ForTheGoalButton)
+async def for_the_goal(request: Request, fighter: int) -> Reply:
+    """Runs for a way out, or evades."""
+    async with take_step(request) as step:
+        own, view = _own_fighter(step, fighter), step.public_view
+        chosen = await step.compute(keeping_safe.for_the_goal, view.encounter, own, view.secret)
+        if chosen is None:
+            raise Illegal("The goal no longer calls for that. Press More… for all that you can do.")
+        await step.compute(declare, step, [own], lambda _: chosen.attempt.action)
+    return Reply(if_nothing_else=DECLARED)
+
+
 @handles(CoverAllyButton)
 async def cover_ally(request: Request, fighter: int, ally: int) -> Reply:
     """Makes the fighter cover the ally. A second tap changes nothing."""
     async with take_step(request) as step:
         own, ward = _own_fighter(step, fighter), step.find(ally)
         if not ward.in_fight:
-            raise Illegal(f"{ward.name} is down, and needs no cover. Press More… to cover someone else.")
+            raise Illegal(
+                f"{ward.name} {ward.why_not_in_fight}, and needs no cover. Press More… to cover someone else."
+            )
         if own.covering != ally:
             await step.apply_undoable(Cover(fighter, ally))
     return Reply()
@@ -42,14 +63,22 @@ async def cover_ally(request: Request, fighter: int, ally: int) -> Reply:
 
 @handles(FollowAllyButton)
 async def follow_ally(request: Request, fighter: int, ally: int) -> Reply:
-    """Plans one attack for the ally's next turn, on the ally's target. A second tap changes nothing."""
+    """Plans one attack for the ally's next turn, or with a time limit all it can. A second tap changes nothing."""
     async with take_step(request) as step:
-        own, known = _own_fighter(step, fighter), step.view.encounter
+        own = _own_fighter(step, fighter)
         if not own.plan_for(ally):
-            plan = await step.compute(attack_with, known, own, ally, enemies_of(known, own))
-            await step.apply_undoable(plan or PlanAction(fighter, ally, Action("quick")))
+            await step.apply_undoable(*await step.compute(_plan_for, step.view, own, ally))
             step.draft.note("follows", fighter, text=step.view.name(ally))
     return Reply()
+
+
+def _plan_for(view: View, fighter: Fighter, ally: int) -> list[Command]:
+    known = view.encounter
+    urgent = teamwork.for_the_goal(known, fighter, view.secret)
+    if urgent and isinstance(urgent[0], PlanAction) and urgent[0].leader == ally:
+        return urgent
+    plan = teamwork.attack_with(known, fighter, ally, enemies_of(known, fighter))
+    return [plan or PlanAction(fighter.id, ally, Action("quick"))]
 
 
 @handles(SlipFreeButton)
@@ -94,7 +123,7 @@ def _enemy(view: View, fighter: Fighter, id: int) -> Fighter:
     """Returns the target. Refuses if it has gone down or become an ally since the control was drawn."""
     target = view.encounter[id]
     if not target.in_fight or target.side == fighter.side:
-        raise Illegal(f"{target.name} is no longer an enemy who is awake. Choose another target.")
+        raise Illegal(f"{target.name} is no longer an enemy who is fighting. Choose another target.")
     return target
 
 

@@ -1,7 +1,7 @@
-"""The part of the `More…` menu that needs no turn: cover, formation, reactions and yielding."""
+"""The part of the `More…` menu that needs no turn: cover, formation, reactions, surrendering and yielding."""
 
 from bot.controls.matches import YieldButton
-from bot.features.play.controls import CoverButton, FormationButton, ReactionsButton
+from bot.features.play.controls import CoverButton, FormationButton, ReactionsButton, SurrenderButton
 from bot.fight.visible import View
 from bot.render import counters
 from bot.render.live.turn_controls import slip_free_buttons, take_over_buttons
@@ -15,6 +15,7 @@ _PURPOSES = {
     CoverButton: "hit whoever interferes with an ally",
     FormationButton: "act together with an ally, on their turn",
     ReactionsButton: "choose when you are asked to interfere",
+    SurrenderButton: "stop fighting, for good",
     YieldButton: "give up this fight",
 }
 _MOST_FIGHTERS = 3
@@ -43,6 +44,9 @@ def waiting_menu(view: View, mine: list[Fighter], why: str) -> Message:
     """Returns the `More…` menu for someone who cannot act now. `why` is the reason, as plain text."""
     buttons = [*teamwork_buttons(view, mine), *own_buttons(view)]
     is_autoplayed = any(view.fight.seats[f.id].user and view.fight.seats[f.id].autoplay != "off" for f in mine)
+    encounter = view.encounter
+    if view.fight.mode.has_gm and encounter.phase == "turn" and any(fighter.in_fight for fighter in mine):
+        buttons.append(Button("Surrender", SurrenderButton(**this_fight(view)), "danger"))
     rare = [*slip_free_buttons(view, mine)[:_MOST_FIGHTERS], *(take_over_buttons(view) if is_autoplayed else ())]
     states = (f"{bold(f.name)} {counters.summary(view, Tally.of(view.encounter[f.id]))}" for f in mine[:_MOST_FIGHTERS])
     text = "\n".join([escape(why), *states, *purposes(buttons)])

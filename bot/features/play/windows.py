@@ -1,6 +1,6 @@
-"""/pass, and a window's Strike, Pass, Pass this turn and Only if attacked buttons."""
+"""/pass, and a window's Strike, Step in, Pass, Pass this turn and Only if attacked buttons."""
 
-from bot.controls.channel import EndTurnButton, OnlyIfAttackedButton, PassButton, StrikeButton
+from bot.controls.channel import EndTurnButton, OnlyIfAttackedButton, PassButton, StepInButton, StrikeButton
 from bot.core.context import Ref
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request, privately
@@ -8,14 +8,15 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.play import action_menu
 from bot.features.play.controls import ActionMenu, PassThisTurnButton
-from bot.features.play.declaring import PASSED, require_able_to_answer
+from bot.features.play.declaring import DECLARED, PASSED, require_able_to_answer
 from bot.fight.draft import Draft
 from bot.render.message import Button
 from bot.render.refusals import RefusalWithButton
 from bot.render.scope import this_turn
 from bot.render.text import escape, listing
-from rules import Fighter, may_answer
+from rules import Fighter, Illegal, may_answer
 from rules.commands import Declare, Pass
+from rules.policy.guarding import step_in_for_the_goal
 from rules.refusals import refuse
 from rules.tactics.auto_actions import is_called_on, strike
 
@@ -59,6 +60,22 @@ def strike_with(draft: Draft, strikers: list[Fighter], mine: list[Fighter]) -> b
         if has_struck and fighter not in strikers:
             draft.apply(Pass(fighter.id))
     return any(map(may_still_answer, mine))
+
+
+@handles(StepInButton)
+async def step_in(request: Request) -> Reply:
+    """Steps in, with the first of the caller's fighters that can, for the ally whom the side cannot afford to lose."""
+    async with take_step(request) as step:
+        mine = require_able_to_answer(step, step.mine_or_refuse())
+        ways = filter(None, (step_in_for_the_goal(step.encounter, fighter) for fighter in mine))
+        found = await step.compute(lambda: next(ways, None))
+        if found is None:
+            raise Illegal(
+                "You have nobody who can get beside that ally, or the blow is taken already. Strike, or pass.",
+                "stepping-in",
+            )
+        await step.apply(Declare(found.attempt.actor.id, found.attempt.action))
+    return Reply(if_nothing_else=DECLARED)
 
 
 @handles(PassButton)

@@ -14,6 +14,7 @@ from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.features.scenes.showing import scene_reply
 from bot.fight.scenes import Scene, Setup, clean_text, setup_of
+from bot.files import scene_file
 from bot.render import scene_card
 from bot.render.lurker_list import npc_changes
 from bot.render.message import CONTENT_LIMIT, Form, FormField
@@ -92,7 +93,8 @@ async def save(request: Request, name: str) -> Reply:
     """Saves the NPCs and map of this channel's encounter as a scene. Asks before overwriting one of that name."""
     title = names.clean_name(name)
     async with lock_campaign(request, gm=True) as campaign:
-        setup = setup_of((await load_fight(request)).fight, as_they_stand=True)
+        fight = (await load_fight(request)).fight
+        setup = setup_of(fight, as_they_stand=True)
         if not (setup.everyone or setup.grid):
             raise Illegal("This encounter has no NPC and no map. Add some first, or begin with /scene new.")
         scene = Scene(title, setup=setup)
@@ -107,7 +109,9 @@ async def save(request: Request, name: str) -> Reply:
                 await scenes.save(change.conn, scene) if id else await scenes.create(change.conn, campaign.id, scene)
             )
             change.audit(scene_card.audit("Saved this encounter as", scene))
-    return await scene_reply(request, campaign, scene, scene_card.SAVED)
+    is_whole = (len(setup.goals), len(setup.triggers)) == (len(fight.encounter.goals), len(fight.encounter.triggers))
+    left_out = "" if is_whole else " It leaves out goals and events about players' characters, or that are used up."
+    return await scene_reply(request, campaign, scene, scene_card.SAVED + left_out)
 
 
 @handles(UndoSceneButton)
@@ -162,6 +166,8 @@ def _describe_undo(old: Setup, new: Setup) -> str:
         *npc_changes(old.npcs, new.npcs, "Gone", "Back"),
         *npc_changes(old.lurkers, new.lurkers, "No longer lurking", "Lurking again"),
         *(f"{part} is as it was." for part, differs in parts.items() if differs),
+        *["The goals are as they were."] * (scene_file.saved_goals(old) != scene_file.saved_goals(new)),
+        *["The events are as they were."] * (scene_file.saved_events(old) != scene_file.saved_events(new)),
     ]
-    lead = "The last change to the NPCs or the map is taken back. The text stays as it is."
+    lead = "The last change to the scene is taken back. The text stays as it is."
     return pages([lead, *(f"> {line}" for line in changes)], CONTENT_LIMIT)[0]

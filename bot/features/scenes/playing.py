@@ -31,8 +31,10 @@ async def play_here(request: Request, id: int) -> Reply:
             )
         party = sum(fighter.side == PARTY and fighter not in npcs for fighter in fight.encounter)
         scene = await find_scene(request, step.campaign, id, party)
-        if npcs or fight.lurkers or fight.encounter.grid:
-            question = f"{bold(scene.name)} takes the place of this lobby's NPCs and map. Go on?"
+        has_goals = bool(fight.encounter.goals or fight.encounter.triggers)
+        if npcs or fight.lurkers or fight.encounter.grid or has_goals:
+            parts = "NPCs, map, goals and events" if has_goals else "NPCs and map"
+            question = f"{bold(scene.name)} takes the place of this lobby's {parts}. Go on?"
             request.confirm(f"{question} /gm undo would bring them back.", f"set scene {id} in {step.fight_id}")
         step.draft.is_undo_point = True
         if fight.name == DEFAULT_NAME or fight.name in {chapter.name for chapter in adventure.CHAPTERS.values()}:

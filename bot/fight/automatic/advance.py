@@ -51,7 +51,7 @@ def moves(draft: Draft) -> Iterator[None]:
     autoplay.turn_off_if_player_acted(draft)
     autoplay.withdraw_announcements(draft)
     lurking.sync_with_encounter(draft)
-    draft.fight = draft.fight.with_hidden_listed()
+    draft.fight = draft.fight.with_seats_listed()
     entries_checked, asked = 0, Asked()
     while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
         autoplay.stop_or_resume(draft, entries_checked)
@@ -65,7 +65,7 @@ def moves(draft: Draft) -> Iterator[None]:
             if not (draft.encounter.exchange or _run_turn(draft)):
                 return
         lurking.sync_with_encounter(draft)
-        draft.fight = draft.fight.with_hidden_listed()
+        draft.fight = draft.fight.with_seats_listed()
         yield
 
 
@@ -76,8 +76,11 @@ def is_shown_late(fight: Fight, shown_at: float) -> bool:
 
 def wrap_up(draft: Draft) -> GroupedEntries:
     """Completes a step after `moves`: updates undo and the open exchange, and groups the entries by message."""
-    if (match := draft.fight.match) and match.ending and draft.fight.party_has_won and not draft.before.party_has_won:
-        draft.note("read-aloud", text=match.ending)
+    if (match := draft.fight.match) and draft.fight.match_is_over and not draft.before.match_is_over:
+        if match.ending and draft.fight.party_has_won:
+            draft.note("read-aloud", text=match.ending)
+        elif match.advice and not draft.fight.party_has_won:
+            draft.note("advice", text=match.advice)
     undo.remember(draft)
     carried_damage.note_departures(draft)
     if blow := last_blow_in(draft.entries):

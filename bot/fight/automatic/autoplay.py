@@ -13,9 +13,9 @@ from rules import Encounter, Fighter
 from rules.commands import CancelPlans, Cover, Declare, EndTurn, Pass, PlanAction
 from rules.events import Called, TurnBegan
 from rules.flow.declaring import Prepared
-from rules.policy import easy, hard
+from rules.policy import Level, player
 from rules.policy.simulation import MAX_ROUNDS
-from rules.policy.teamwork import announcements, has_announced, without_announcements
+from rules.policy.teamwork import has_announced, without_announcements
 from rules.tactics.auto_actions import if_legal
 
 PAUSE = 2
@@ -47,14 +47,14 @@ def turn_off_if_player_acted(draft: Draft) -> None:
 
 
 def withdraw_announcements(draft: Draft) -> None:
-    """Cancels the cover and plans that the bot announced for fighters that it no longer plays at `hard`.
+    """Cancels the cover and plans that the bot announced for fighters that it no longer plays that way.
 
     This runs after every step, because an undo or a returning fighter can bring such announcements back.
     """
     encounter = draft.encounter
     for id in [f.id for f in encounter if f.plans or f.cover_is_the_bots or f.id in encounter.formation]:
         fighter = draft.encounter[id]
-        if draft.fight.seats[id].autoplay == "hard" or not has_announced(draft.encounter, fighter):
+        if _announcing_level(draft.fight, fighter) or not has_announced(draft.encounter, fighter):
             continue
         draft.set_encounter(without_announcements(draft.encounter, fighter))
         if fighter.id not in draft.encounter.formation:
@@ -84,13 +84,23 @@ def stop_or_resume(draft: Draft, since: int) -> None:
 
 
 def announce(draft: Draft, fighter: Fighter) -> None:
-    """Announces cover and plans for a fighter autoplayed at `hard`. Call it between exchanges."""
-    if draft.fight.seats[fighter.id].autoplay == "hard" and fighter.in_fight:
+    """Announces cover and plans for an autoplayed fighter. Call it between exchanges."""
+    if fighter.in_fight and (level := _announcing_level(draft.fight, fighter)):
         known = _as_known_to(draft.fight, fighter.id)
-        if commands := announcements(known, known[fighter.id]):
+        if commands := player.announcements(known, known[fighter.id], level):
             draft.apply(*commands)
         if any(isinstance(command, Cover) for command in commands):
             _mark_cover(draft, fighter.id)
+
+
+def _level(fight: Fight, fighter: Fighter) -> Level:
+    return "hard" if fight.seats[fighter.id].autoplay == "hard" else "easy"
+
+
+def _announcing_level(fight: Fight, fighter: Fighter) -> Level | None:
+    """Returns the fighter's level, if the bot plays it in a way that covers or plans."""
+    level = _level(fight, fighter)
+    return level if fight.seats[fighter.id].autoplay != "off" and player.ever_announces(fighter, level) else None
 
 
 def _mark_cover(draft: Draft, id: int) -> None:
@@ -119,11 +129,7 @@ def take_turn(draft: Draft, early: float) -> bool:
         draft.note("endless")
         return False
     known = _as_known_to(fight, holder.id)
-    if fight.seats[holder.id].autoplay == "hard":
-        chosen = hard.act(known, holder)
-    else:
-        target = easy.target_for(known, holder, lambda enemies: _at_random(known, enemies))
-        chosen = easy.act(known, holder, target) if target else None
+    chosen = player.act(known, holder, _level(fight, holder), lambda enemies: _at_random(known, enemies))
     if chosen and _is_legal(draft, chosen):
         draft.apply_undoable(Declare(holder.id, chosen.attempt.action))
     else:
@@ -133,8 +139,7 @@ def take_turn(draft: Draft, early: float) -> bool:
 
 def answer(draft: Draft, fighter: Fighter) -> bool:
     """Declares the fighter's answer to the open window. Returns False if it has none."""
-    policy = hard if draft.fight.seats[fighter.id].autoplay == "hard" else easy
-    chosen = policy.answer(_as_known_to(draft.fight, fighter.id), fighter)
+    chosen = player.answer(_as_known_to(draft.fight, fighter.id), fighter, _level(draft.fight, fighter))
     if not (chosen and _is_legal(draft, chosen)):
         return False
     draft.apply(Declare(fighter.id, chosen.attempt.action))

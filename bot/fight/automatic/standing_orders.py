@@ -18,6 +18,8 @@ def follow(draft: Draft) -> bool:
     left = order.fighters if order.turns == draft.encounter.turns else order.fighters[1:]
     target = draft.encounter.fighters.get(order.action.target or 0)
     draft.set(order=None)
+    if draft.encounter.verdict != draft.before.encounter.verdict:
+        return False
     if holder.id not in left or order.times == 0 or target is None or not target.in_fight:
         return False
     order = order.but(fighters=left[left.index(holder.id) :], turns=draft.encounter.turns)

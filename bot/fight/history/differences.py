@@ -27,6 +27,10 @@ def differences(old: Snapshot, new: Snapshot, *, secret_effects: bool = False) -
             found += (Difference(aspect, id) for aspect in before if before[aspect] != after[aspect])
     in_both = was.fighters.keys() & now.fighters.keys()
     found += _compare(None, _fight_facts(old, in_both), _fight_facts(new, in_both))
+    if was.goals != now.goals:
+        found.append(Difference("goals", None))
+    if was.verdict != now.verdict:
+        found.append(Difference("winner", None, was.winner, now.winner))
     if old.picture != new.picture:
         found.append(Difference("picture", None))
     if repainted := _squares_repainted(was, now):
@@ -45,6 +49,7 @@ def _unprinted_facts(encounter: Encounter, fighter: Fighter) -> dict[Aspect, obj
         "effect-terms": [effect.but(ends_at=None) for effect in fighter.effects],
         "sheet": fighter.own_sheet,
         "uses": fighter.manoeuvres_used,
+        "temper": (fighter.temper, fighter.ward, fighter.gives_up),
     }
 
 
@@ -59,6 +64,7 @@ def _fighter_facts(state: Snapshot, fighter: Fighter) -> Facts:
         "damage": fighter.damage,
         "stun": fighter.stun,
         "awake": int(fighter.awake),
+        "out": fighter.out,
         "unused": fighter.unused,
         "second-weapon": fighter.second_weapon,
         "square": fighter.square and square_name(fighter.square),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.fight.entries import LogEntry
-from rules.events import Changed, Closed, Declared, Lost, Passed, Stage, StakesSet
+from rules.events import Changed, Closed, Declared, Lost, Passed, Stage, StakesSet, Ticked, Triggered
 
 
 class GroupedEntries(NamedTuple):
@@ -32,7 +32,7 @@ def group_entries(open_exchange: Iterable[LogEntry], entries: Iterable[LogEntry]
         if isinstance(entry, Stage) and entry.stage == "opened":
             tail += current
             current, inherited = [entry], False
-        elif current and (resolving or _belongs_in_a_window(entry)):
+        elif current and (resolving or _belongs_in_a_window(entry, current[-1])):
             current.append(entry)
             resolving = resolving or (isinstance(entry, Stage) and entry.stage == "resolving")
             if isinstance(entry, Closed):
@@ -44,7 +44,8 @@ def group_entries(open_exchange: Iterable[LogEntry], entries: Iterable[LogEntry]
     return GroupedEntries(announcements, finished, later, current, bool(current) and not inherited)
 
 
-def _belongs_in_a_window(entry: LogEntry) -> bool:
+def _belongs_in_a_window(entry: LogEntry, previous: LogEntry) -> bool:
+    """Whether the entry is an answer to the window, or what the move before an action ran into."""
     if isinstance(entry, Changed):
-        return entry.what == "dragged"
-    return isinstance(entry, Declared | Passed | Stage | StakesSet | Lost)
+        return entry.what == "dragged" or (entry.what == "incapacitated" and isinstance(previous, Ticked))
+    return isinstance(entry, Declared | Passed | Stage | StakesSet | Lost | Ticked | Triggered)

@@ -40,7 +40,7 @@ def remember(draft: Draft) -> None:
     if draft.is_undo_point:
         point = UndoPoint(draft.seq, draft.seq, draft.is_secret, draft.grant)
         draft.set(undo=(*draft.fight.undo, point)[-UNDO_DEPTH:])
-    elif (draft.before.lurkers or draft.rewound) and any(reveals):
+    elif ((draft.before.lurkers or draft.rewound) and any(reveals)) or _an_event_happened(draft):
         _clear_secret_point(draft)
     if draft.needs_a_snapshot and not draft.entries and draft.seq not in (draft.fight.moment, draft.fight.turn_mark):
         draft.set(secret_steps=(*draft.fight.secret_steps, draft.seq))
@@ -54,10 +54,14 @@ def remember(draft: Draft) -> None:
         draft.set(pruned=oldest)
 
 
-def _clear_secret_point(draft: Draft) -> None:
-    """After a lurker is revealed, makes the last undo point restore the whole fight.
+def _an_event_happened(draft: Draft) -> bool:
+    return not draft.rewound and draft.encounter.triggers != draft.before.encounter.triggers
 
-    If it restored only the list of lurkers, the revealed NPC would be both a lurker and a fighter.
+
+def _clear_secret_point(draft: Draft) -> None:
+    """After a lurker is revealed or an event happens, makes the last undo point restore the whole fight.
+
+    If it restored only the secrets, the revealed NPC would be both a lurker and a fighter, or the event happen twice.
     """
     fight = draft.fight
     draft.set(undo=(*fight.undo[:-1], *(replace(point, secret=False) for point in fight.undo[-1:])))
@@ -98,10 +102,10 @@ def rewind(
     return events
 
 
-def rewind_lurkers(draft: Draft, what: Literal["undo", "redo"], snapshot: Snapshot) -> None:
-    """Undoes or redoes a step that changed only lurkers, without logging it or interrupting play."""
+def rewind_secrets(draft: Draft, what: Literal["undo", "redo"], snapshot: Snapshot) -> None:
+    """Undoes or redoes a step that changed only lurkers or events, without logging it or interrupting play."""
     _pop_point(draft, what)
-    draft.set(lurkers=snapshot.lurkers)
+    draft.set(lurkers=snapshot.lurkers, encounter=draft.encounter.but(triggers=snapshot.encounter.triggers))
     draft.rewound = True
 
 

@@ -80,6 +80,8 @@ def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:
     yield from flaws(encounter)
     yield from _npc_flaws(state.lurkers)
     yield from _picture_flaws(state.picture)
+    if any(x.say != scenes.clean_event_text(x.say) or len(x.area) > limits.MAX_AREAS for x in encounter.triggers):
+        yield "an event is out of range"
     if state.name and state.name != names.clean_name(state.name):
         yield "a fight has an unreadable name"
     if {*encounter.fighters, *encounter.absent} - fight.seats.keys():
@@ -97,7 +99,9 @@ def scene_flaws(scene: scenes.Scene) -> Iterator[str]:
     yield from _picture_flaws(scene.setup.picture)
     if len(scene.setup.entrance) > limits.MAX_AREAS:
         yield "a scene's entrance is out of range"
-    yield from flaws(scenes.staged(scene).encounter)
+    if any(goal.fighter not in (None, *scene.setup.names) for goal in scene.setup.goals):
+        yield "a scene's goal names nobody"
+    yield from _state_flaws(Snapshot((fight := scenes.staged(scene)).encounter), fight)
 
 
 def _npc_flaws(npcs: Sequence[Npc]) -> Iterator[str]:

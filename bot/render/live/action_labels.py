@@ -21,10 +21,12 @@ def attack_label(view: View, prepared: Prepared) -> str:
     """Returns the label of a one-tap action on a turn."""
     _, actor, _, weapon, action_type, action = prepared.attempt
     if action_type.family == "move":
-        return fitted(f"{ATTACK_MARK} Move toward ", short_name(view, action.toward or 0), _cost(view, prepared.price))
+        return fitted(
+            f"{ATTACK_MARK} Move toward ", short_name(view, action.toward or 0), cost_of(view, prepared.price)
+        )
     if not action_type.contest:
         name = "Draw" if action_type.key == "draw-bow" else action_type.name.capitalize()
-        return fitted(f"{ATTACK_MARK} {name} ", weapon.name if action_type.among else "", _cost(view, prepared.price))
+        return fitted(f"{ATTACK_MARK} {name} ", weapon.name if action_type.among else "", cost_of(view, prepared.price))
     if action_type.family == "grapple":
         return label(view, prepared, ATTACK_MARK, [action_type.name.capitalize()])
     short = last_word(weapon.name, (other.name for other in actor.sheet.at_hand))
@@ -36,6 +38,14 @@ def attack_label(view: View, prepared: Prepared) -> str:
         style = action_type.key.capitalize()
         names = [f"{style} {short}", style]
     return label(view, prepared, ATTACK_MARK, names)
+
+
+def goal_label(view: View, prepared: Prepared) -> str:
+    """Returns the label of an action that a goal calls for: evading, or a step on the way out."""
+    grid, action_type = view.encounter.grid, prepared.attempt.action_type
+    running = f"Run for the {'exit' if grid and grid.has('exit') else 'edge'}"
+    words = {"evade": "💨 Evade: +2 defence", "move": f"🏃 {running}", "escape": "🏃 Break free"}
+    return words.get(action_type.key, f"🏃 {action_type.name.capitalize()}") + cost_of(view, prepared.price)
 
 
 def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:
@@ -53,7 +63,7 @@ def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:
     has_damage = known and result != "downs" and prepared.attempt.action_type.power != "none"
     damage = f"{gap}{harm_of(known, briefly=True)}" if known and has_damage else ""
     short = short_name(view, target.id)
-    links, costs = [result or joint], [_cost(view, prepared.price)]
+    links, costs = [result or joint], [cost_of(view, prepared.price)]
     if view.plain and prepared.price.actions:
         costs.append(f", cost {prepared.price.actions}")
     if view.plain and result:
@@ -104,7 +114,8 @@ def harm_of(known: Forecast, *, briefly: bool = False) -> str:
     return f"{amount} {'stun' if known.stuns else 'dmg' if briefly else 'damage'}"
 
 
-def _cost(view: View, due: Price) -> str:
+def cost_of(view: View, due: Price) -> str:
+    """Returns the end of a label that gives this price, such as " ●●"."""
     if view.plain:
         return f", {plural(due.actions, 'action')}" if due.actions else ", free"
     return f" {due.actions}●" if due.actions > 3 else f" {'●' * due.actions or 'free'}"

@@ -7,7 +7,7 @@ from operator import itemgetter
 from string import digits
 from typing import NamedTuple
 
-from bot.fight.visible import View, state_word
+from bot.fight.visible import View
 from bot.render import counters
 from bot.render.text import BELOW, bold, clip, escape, length, listing, numbered, shorten
 from rules import Fighter
@@ -39,8 +39,8 @@ def fighter_list(view: View, room: int, *, everything: bool) -> str:
     With `everything`, the fallen keep their lines, and copies share a line only if they would not fit otherwise.
     """
     has_begun = view.encounter.phase != "setup"
-    fallen = [] if everything or not has_begun else [f for f in view.encounter if not f.awake]
-    listed = [f for f in view.encounter if f.awake] if fallen else list(view.encounter)
+    fallen = [] if everything or not has_begun else [f for f in view.encounter if not f.in_fight]
+    listed = [f for f in view.encounter if f.in_fight] if fallen else list(view.encounter)
     labels = _labels_to_show(view) if view.encounter.grid else {}
     folds = len(listed) > FOLD_ABOVE and has_begun and not everything
     for may_fold, has_details, longest_name in (
@@ -68,7 +68,7 @@ def fighter_list(view: View, room: int, *, everything: bool) -> str:
                 shorter = _packed(view, first, entry.details)
                 line = shorter if shorter.count(BELOW) < line.count(BELOW) else line
             lines.append(line)
-        text = "\n".join([*lines, *_down(view, fallen)])
+        text = "\n".join([*lines, *_no_longer_fighting(view, fallen)])
         if length(text) <= room:
             return text
     rest = "\n… and more. /status with character shows any of them."
@@ -116,12 +116,9 @@ def _labels_to_show(view: View) -> dict[int, str]:
 
 
 def _state(view: View, fighter: Fighter, *, shortest: bool = False) -> str:
-    if fighter.id in view.secret:
-        return state_word(fighter)
-    tally = Tally.of(fighter)
-    if not fighter.awake or (shortest and view.plain):
+    if fighter.id in view.secret or not fighter.in_fight or (shortest and view.plain):
         return counters.wounds_in_brief(view, fighter)
-    return counters.summary(view, tally, counted=shortest or fighter.sheet.speed > 5)
+    return counters.summary(view, Tally.of(fighter), counted=shortest or fighter.sheet.speed > 5)
 
 
 def _details(view: View, fighter: Fighter, *, everything: bool) -> Iterator[str]:
@@ -152,12 +149,15 @@ def _width(text: str) -> int:
     return sum(_WIDTHS.get(letter, 18 if letter >= "\u2190" else 8) for letter in text)
 
 
-def _down(view: View, fallen: list[Fighter]) -> list[str]:
-    """Returns the line for the fallen. Players' fighters come first, so that a long list cannot cut them off."""
-    fallen = sorted(fallen, key=lambda fighter: not view.fight.seats[fighter.id].user)
-    names = [
-        escape(shorten(name, 24))
-        + (f" ({f.stun} stun)" if f.id not in view.secret and f.damage < f.sheet.health else "")
-        for name, f in zip(numbered([fighter.name for fighter in fallen]), fallen, strict=True)
-    ]
-    return [f"Down: {listing(names, 12)}"] if fallen else []
+def _no_longer_fighting(view: View, fighters: list[Fighter]) -> list[str]:
+    """Returns the line for those who are down or out. Players' fighters come first, lest a long list cut them off."""
+    fighters, parts = sorted(fighters, key=lambda fighter: not view.fight.seats[fighter.id].user), []
+    for out, heading in ((None, "Down"), ("fled", "Fled"), ("surrendered", "Surrendered")):
+        those = [fighter for fighter in fighters if fighter.out == out]
+        names = [
+            escape(shorten(name, 24))
+            + (f" ({f.stun} stun)" if not out and f.id not in view.secret and f.damage < f.sheet.health else "")
+            for name, f in zip(numbered([fighter.name for fighter in those]), those, strict=True)
+        ]
+        parts += [f"{heading}: {listing(names, 12)}"] if those else []
+    return [" · ".join(parts)] if parts else []

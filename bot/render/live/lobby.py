@@ -5,6 +5,7 @@ from bot.controls.matches import AcceptButton, DeclineButton, PickFighterButton
 from bot.controls.scenes import SceneMenuButton
 from bot.fight.state import Match
 from bot.fight.visible import View
+from bot.files import adventure
 from bot.render.live.turn_controls import take_over_buttons
 from bot.render.message import Button, Message, Row
 from bot.render.scope import this_fight
@@ -18,6 +19,8 @@ def challenge(view: View, rows: tuple[Row, ...]) -> Message:
     """Returns the lobby message. It mentions the challenged user, or in a spar's rematch the previous players."""
     match = view.fight.match
     assert match is not None
+    if match.waits_for_ready:
+        return Message(rows=rows)
     if match.invited is None:
         others = tuple(user for user in match.last_time if user not in (0, match.host))[:_MAX_MENTIONS]
         asked = f" {' '.join(map(mention, others))}: once more?" if others else ""
@@ -37,6 +40,8 @@ def _against(match: Match) -> str:
 
 def how_to_enter(match: Match) -> str:
     """Returns the first line of the lobby's card, which says how to join."""
+    if match.waits_for_ready and (chapter := adventure.CHAPTERS.get(match.scene)):
+        return f"Scene {chapter.place}. The lesson: **{chapter.teaches}**. Press **Ready** to begin."
     if match.kind == "duel":
         return f"**Accept** begins it at once. {_ONLY_COPIES}"
     return f"Press **Join** to take part. The foes come when whoever called for it presses **Start**. {_ONLY_COPIES}"
@@ -46,6 +51,9 @@ def _match_buttons(view: View) -> tuple[Row, ...]:
     """Returns the buttons of a spar's or duel's lobby."""
     here = this_fight(view)
     assert view.fight.match is not None
+    if view.fight.match.waits_for_ready:
+        ready, other = Button("Ready", StartButton(**here), "success"), Button("Fight as…", PickFighterButton(**here))
+        return ((ready, other, Button("Call it off", DeclineButton(**here))),)
     if view.fight.match.kind == "duel":
         accepting = Button("Accept", AcceptButton(**here), "success")
         return ((accepting, Button("Fight as…", PickFighterButton(**here)), Button("Decline", DeclineButton(**here))),)

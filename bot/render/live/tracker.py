@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot import durations
 from bot.fight.state import FOES, PARTY, Fight
 from bot.fight.visible import View
-from bot.render import counters
+from bot.render import counters, goals
 from bot.render.live import tips
 from bot.render.live.action_labels import key_to_buttons
 from bot.render.live.fighters import fighter_list
@@ -56,10 +56,12 @@ def overview(view: View, room: int, rows: tuple[Row, ...] = (), *, everything: b
     fight, encounter = view.fight, view.encounter
     if encounter.phase == "setup":
         how = how_to_enter(fight.match) if fight.match else _HOW_TO_JOIN
-        title, head = escape(fight.name), [f"{how}\n{pace(fight).capitalize()}.\n"]
+        timing = "" if fight.match and fight.match.waits_for_ready else f"{pace(fight).capitalize()}.\n"
+        title, head = escape(fight.name), [f"{how}\n{timing}", *goals.on_the_tracker(view)]
     else:
         holder = None if fight.match_is_over else encounter.holder
-        title = f"Round {encounter.round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
+        round = encounter.verdict.round if encounter.verdict and not holder else encounter.round
+        title = f"Round {round}" + (f" · {escape(holder.name)}'s turn" if holder else "")
         head = _headlines(view)
     foot = _footnotes(view)
     fighters = fighter_list(view, room - length("\n".join([*head, "", *foot])), everything=everything)
@@ -83,10 +85,12 @@ def _headlines(view: View) -> list[str]:
         lines.append("⏸️ **Paused** " + ("by the GM." if view.fight.paused == "gm" else "until anyone acts."))
     if view.fight.stopped and not view.encounter.decided:
         lines.append(f"⏸️ **Autoplay has stopped** {_STOP_REASONS[view.fight.stopped]}, until **Resume**.")
+    if verdict := view.encounter.verdict:
+        return [*lines, f"🏁 {goals.result(verdict, view.name)}"]
     if view.encounter.decided:
-        winners = next(iter(view.encounter.sides_in_fight), None)
-        lines.append(f"🏁 {bold(winners)} won." if winners else "🏁 **Everyone is down.**")
-    return lines
+        winner = view.encounter.winner
+        return [*lines, f"🏁 {bold(winner)} won." if winner else "🏁 **Everyone is down or out.**"]
+    return [*goals.on_the_tracker(view), *lines]
 
 
 def _footnotes(view: View) -> list[str]:

@@ -5,6 +5,7 @@ from bot.controls.channel import (
     EndFightButton,
     EndTurnButton,
     FollowAllyButton,
+    ForTheGoalButton,
     MoreButton,
     OneTapButton,
     ResumeButton,
@@ -16,14 +17,15 @@ from bot.controls.matches import NextSceneButton, RematchButton
 from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.files import adventure
-from bot.render.live.action_labels import ATTACK_MARK, attack_label, fitted
+from bot.render.live.action_labels import ATTACK_MARK, attack_label, cost_of, fitted, goal_label
 from bot.render.message import Button, Row
 from bot.render.scope import this_fight, this_moment, this_turn
 from rules import Fighter
-from rules.commands import Cover
+from rules.combat.counters import Price
+from rules.commands import Command, Cover, PlanAction
 from rules.flow.declaring import Prepared
+from rules.policy import keeping_safe, teamwork
 from rules.policy.suggestions import enemies_of, suggest
-from rules.policy.teamwork import worth_offering
 
 _CHOICES = 3
 """With `More…`, `End turn` and `Details`, this makes six buttons."""
@@ -54,7 +56,7 @@ def turn_rows(view: View, *own: Button) -> tuple[Row, ...]:
 
 
 def _choices(view: View) -> list[Button]:
-    """Returns the one-tap attacks, with Cover or a formation in place of the third if that would be of use."""
+    """Returns the one-tap attacks, and in place of one of them what a goal calls for, or else Cover or a formation."""
     holder = view.encounter.holder
     if holder is None or not holder.in_fight or not (view.fight.mode.has_gm or view.fight.seats[holder.id].user):
         return []
@@ -64,9 +66,9 @@ def _choices(view: View) -> list[Button]:
         labels = {fitted(f"{ATTACK_MARK} Go for ", enemy.name): enemy.id for enemy in enemies}
         buttons = [Button(text, OneTapButton(holder.id, id, **this_moment(view))) for text, id in labels.items()]
     else:
-        teamwork = _teamwork_buttons(view, holder)
+        first, last = _other_buttons(view, holder)
         actions = suggest(view.encounter, holder, view.fight.last_attacks.get(holder.id), view.secret).actions
-        buttons = [*attack_buttons(view, actions[: _room(view) - len(teamwork)]), *teamwork]
+        buttons = [*first, *attack_buttons(view, actions[: _room(view) - len(first + last)]), *last]
     return [Button(x.label, x.control, "secondary" if n else "danger") for n, x in enumerate(buttons)]
 
 
@@ -90,18 +92,28 @@ def attack_buttons(view: View, actions: list[Prepared]) -> list[Button]:
 def other_target_buttons(view: View, fighter: Fighter) -> list[Button]:
     """Returns a one-tap attack on each enemy that the turn's own buttons leave out, the best first."""
     actions, by_target = suggest(view.encounter, fighter, view.fight.last_attacks.get(fighter.id), view.secret)
-    shown = {x.attempt.target.id for x in actions[: _room(view) - len(_teamwork_buttons(view, fighter))]}
+    shown = {x.attempt.target.id for x in actions[: _room(view) - any(_other_buttons(view, fighter))]}
     return attack_buttons(view, [x for x in by_target if x.attempt.target.id not in shown][:_MOST_OTHER_TARGETS])
 
 
-def _teamwork_buttons(view: View, holder: Fighter) -> list[Button]:
-    offer, now = worth_offering(view.encounter, holder, view.secret), this_moment(view)
-    if offer is None:
-        return []
+def _other_buttons(view: View, holder: Fighter) -> tuple[list[Button], list[Button]]:
+    """Returns the button to put before the attacks, or else the one to put after them, as two lists."""
+    encounter = view.encounter
+    if safe := keeping_safe.for_the_goal(encounter, holder, view.secret):
+        return [Button(goal_label(view, safe), ForTheGoalButton(holder.id, **this_moment(view)))], []
+    if commands := teamwork.for_the_goal(encounter, holder, view.secret):
+        return [_teamwork_button(view, commands[0], holder.sheet.speed - holder.penalty)], []
+    offer = teamwork.worth_offering(encounter, holder, view.secret)
+    return [], [_teamwork_button(view, offer, 1)] if offer else []
+
+
+def _teamwork_button(view: View, offer: Command, actions: int) -> Button:
+    now = this_moment(view)
     if isinstance(offer, Cover):
-        return [Button(fitted("🛡️ Cover ", view.name(offer.ward)), CoverAllyButton(holder.id, offer.ward or 0, **now))]
-    control = FollowAllyButton(holder.id, offer.leader, **now)
-    return [Button(fitted("🤝 Attack with ", view.name(offer.leader), ", 1 action" if view.plain else " ●"), control)]
+        return Button(fitted("🛡️ Cover ", view.name(offer.ward)), CoverAllyButton(offer.fighter, offer.ward or 0, **now))
+    assert isinstance(offer, PlanAction)
+    label = fitted("🤝 Attack with ", view.name(offer.leader), cost_of(view, Price(actions)))
+    return Button(label, FollowAllyButton(offer.fighter, offer.leader, **now))
 
 
 def slip_free_buttons(view: View, among: list[Fighter]) -> list[Button]:

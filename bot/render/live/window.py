@@ -9,6 +9,7 @@ from bot.controls.channel import (
     OtherAnswerButton,
     PassButton,
     StakesMenuButton,
+    StepInButton,
     StrikeButton,
 )
 from bot.fight.automatic.advance import REMIND_AFTER
@@ -27,10 +28,12 @@ from bot.render.scope import this_moment
 from bot.render.text import bold, clip, escape, length, listing, mention, numbered, percent
 from rules import Fighter
 from rules.actions import ACTION_TYPES
-from rules.events import Declared, StakesSet
+from rules.actions.stepping_in import stepping_in_for
+from rules.events import Changed, Declared, StakesSet, Ticked, Triggered
 from rules.flow.declaring import Prepared
-from rules.flow.exchange import awaiting_stakes
+from rules.flow.exchange import awaiting_stakes, resolution_order
 from rules.model.state import Declaration
+from rules.policy.guarding import step_in_for_the_goal
 from rules.tactics.auto_actions import is_called_on, strike
 from rules.tactics.odds import forecast_of_declared
 
@@ -90,6 +93,8 @@ def _actions(view: View, awaited: int | None) -> list[str]:
     for entry in entries:
         if isinstance(entry, StakesSet):
             lines.append(f"If {escape(view.name(entry.fighter))} succeeds, that {STAKES[entry.stakes]}.")
+        elif isinstance(entry, Ticked | Triggered) or (isinstance(entry, Changed) and entry.what == "incapacitated"):
+            lines += narrate(view, [entry])
     return lines
 
 
@@ -106,6 +111,8 @@ def _threat(view: View, attacker: int, awaited: int) -> str:
     target = view.encounter.fighters.get(action.target or 0)
     if target is None or view.secret & {attacker, target.id}:
         return ""
+    if declaration.step == "act" and (guard := _stepping_in(view, declaration)):
+        return f", but {escape(guard.name)} steps in"
     known = forecast_of_declared(view.encounter, declaration)
     if not known.hit:
         return ", but that is no longer possible"
@@ -113,6 +120,15 @@ def _threat(view: View, attacker: int, awaited: int) -> str:
     name = escape(target.name)
     results = {"downs": f", enough to drop {name}", "slows": f", and {name} would lose an action", None: ""}
     return f"{lead}{percent(known.hit)} to hit{damage}{results[result_of(target, known)]}"
+
+
+def _stepping_in(view: View, attack: Declaration) -> Fighter | None:
+    """Returns who will take the attack in place of its target, if anyone. Each takes one, in the order they land."""
+    encounter, target = view.encounter, attack.action.target or 0
+    if not (guards := stepping_in_for(encounter, target)):
+        return None
+    attackers = (x.actor for x in resolution_order(encounter) if x.step == "act" and target in x.action.targets)
+    return dict(zip(attackers, guards, strict=False)).get(attack.actor)
 
 
 def _truncated(lines: list[str]) -> list[str]:
@@ -128,6 +144,8 @@ def _answer_buttons(view: View, answer: Prepared | None, awaited: list[Fighter],
         extra.append(Button("Set the stakes…", StakesMenuButton(**now), "primary"))
     if view.fight.stopped:
         extra.append(resume_button(view))
+    if any(step_in_for_the_goal(view.encounter, fighter) for fighter in awaited[:_MOST_WAITS]):
+        extra.append(Button("🛡️ Step in", StepInButton(**now)))
     if not all(is_called_on(view.encounter, fighter) for fighter in awaited):
         extra.append(Button("Only if attacked", OnlyIfAttackedButton(**now)))
     return (

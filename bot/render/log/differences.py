@@ -43,6 +43,8 @@ _WITHOUT_VALUES: dict[Aspect, str] = {
     "effect-terms": "effects' numbers as they were",
     "sheet": "fights on its earlier sheet",
     "uses": "manoeuvres' uses as they were",
+    "temper": "autoplayed as it was",
+    "goals": "The goals are as they were",
     "numbers": "numbers changed back, and still hidden",
     "picture": "The map's picture is as it was",
 }
@@ -101,6 +103,10 @@ def _with_names(view: View, aspect: Aspect, old: Fact, new: Fact) -> str:
             return f"{HOLD_WORDS[position]} {name(partner)}"
         case "hold", _:
             return "in no hold"
+        case "out", _:
+            return f"has {new}" if new else f"has not {old}"
+        case "winner", _:
+            return f"{_amount(new)} has won" if new else "Nobody has won"
         case "covering", _:
             return f"covering {name(new) if new else 'nobody'}"
         case "declared", (str(key), *targets):

@@ -6,7 +6,7 @@ from itertools import groupby
 from bot.fight.entries import NOTE_TEXTS, LogEntry, Note, Rewound
 from bot.fight.mode import DUEL
 from bot.fight.visible import View
-from bot.render import counters
+from bot.render import counters, goals
 from bot.render.log import phrases
 from bot.render.log.differences import difference_lines
 from bot.render.text import BELOW, bold, escape, listing, mention, numbered, plural, quoted
@@ -99,7 +99,13 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
         case ev.Called():
             calls = phrases.CALLS if view.fight.mode.has_gm else phrases.CALLS | phrases.CALLS_WITH_NO_GM
             yield calls[entry.what].format(text=escape(entry.text or ""))
-        case Note(what="read-aloud"):
+        case ev.GoalChanged():
+            told = goals.in_full(entry.goal, view.name)
+            yield f"The GM removes a goal: {told}" if entry.removed else f"🎯 {told}"
+        case ev.Judged():
+            plays_on = " The GM ends the fight or plays on." * (view.fight.mode.has_gm and entry.verdict.why != "named")
+            yield f"🏁 {goals.result(entry.verdict, view.name)}{plays_on}"
+        case ev.Triggered() | Note(what="read-aloud"):
             yield from quoted(entry.text or "")
         case Note():
             user = "the GM" if entry.user is None else mention(entry.user)

@@ -49,11 +49,16 @@ CHANGES: dict[ev.Change, str] = {
     "hold-broken": "{who} and {other} are too far apart for a hold.",
     "may-let-go": "{who} gets a chance to slip free of {other}.",
     "push-blocked": "{who} is pushed against {text}, and stays where it is.",
+    "fled": "🏃 {who} has fled.",
+    "surrendered": "🏳️ {who} has surrendered.",
+    "rejoined": "{who} is back in the fight.",
+    "takes-the-blow": "🛡️ {who} takes the attack that was meant for {other}.",
+    "temper": "The GM changes how the bot plays {who}.",
     "already-down": "{who} is already on the ground, so there is no fall.",
 }
 CALLS = {
-    "decided": "🏁 **{text}** won: everyone else is down or gone. The GM ends the fight or plays on.",
-    "nobody-awake": "🏁 Everyone is down, so turns stop passing. The GM heals someone or ends the fight.",
+    "decided": "🏁 **{text}** won: everyone else is down or out. The GM ends the fight or plays on.",
+    "nobody-awake": "🏁 Everyone is down or out, so turns stop passing. The GM heals someone or ends the fight.",
     "stand-off": "⚖️ A stand-off: a whole round, and nobody acted. What happens next is up to the GM.",
     "map-made": "The GM lays out a map, {text}.",
     "map-painted": "The GM paints {text}.",
@@ -62,7 +67,7 @@ CALLS = {
 }
 CALLS_WITH_NO_GM = {
     "decided": "🏁 **{text}** won.",
-    "nobody-awake": "🏁 Everyone is down: it is a draw.",
+    "nobody-awake": "🏁 Everyone is down or out: it is a draw.",
     "stand-off": "⚖️ A stand-off: a whole round, and nobody acted. Someone has to strike, or yield under **More…**.",
     "map-made": "The map is {text}.",
 }

@@ -10,7 +10,7 @@ from bot.fight import spoils
 from bot.fight.entries import Log, Note, Rewound
 from bot.fight.history.undo import events_in_force, undone_steps
 from bot.fight.visible import View
-from bot.render import counters
+from bot.render import counters, goals
 from bot.render.log.narration import narrate
 from bot.render.message import CARD_LIMIT, Button, Card, Message
 from bot.render.plain import plain_pages
@@ -56,9 +56,15 @@ def outcome(view: View) -> str:
     encounter = view.encounter
     if encounter.phase == "setup":
         return "never started"
-    winners = next(iter(encounter.sides_in_fight), None)
-    result = "undecided" if not encounter.decided else f"{escape(winners)} won" if winners else "everyone down"
-    return f"{result} after {plural(encounter.round, 'round')} and {plural(encounter.exchanges, 'exchange')}"
+    verdict, rounds = encounter.verdict, (encounter.verdict or encounter).round
+    if encounter.winner:
+        result = f"{escape(encounter.winner)} won"
+    elif verdict and verdict.goal:
+        result = f"{escape(verdict.goal.side)} lost"
+    else:
+        result = "everyone down" if encounter.decided else "undecided"
+    why = f": {goals.reason(verdict, view.name)}" if verdict else ""
+    return f"{result} after {plural(rounds, 'round')} and {plural(encounter.exchanges, 'exchange')}{why}"
 
 
 def report(view: View, log: Log) -> list[Card]:
@@ -81,7 +87,8 @@ def report(view: View, log: Log) -> list[Card]:
         elif isinstance(event, Changed) and event.what == "incapacitated" and striker is not None:
             felled[striker] += 1
     result = outcome(view)
-    lines = [f"{result[0].upper()}{result[1:]}.", ""]
+    aims = (f"🎯 {goals.in_full(goal, view.name)}" for goal in view.encounter.goals_in_play)
+    lines = [f"{result[0].upper()}{result[1:]}.", *aims, ""]
     for id, who in _everyone_who_fought(view, tries).items():
         stats = [f"{hits[id]} of {plural(tries[id], 'attack')} hit"]
         stats += [] if id in unknown else [f"dealt {dealt[id]}"]

@@ -24,7 +24,7 @@ _FOLLOWS_A_BLOW = (
     "took-weapon", "dropped-weapon", "stopped", "spoiled", "brought-together", "hold-broken", "effect-set",
 )  # fmt: skip
 """Kinds of `Changed` event that are told on the same line as the attack that caused them."""
-_DONE_WHEN_DECLARED = ("move", "evade")
+_DONE_WHEN_DECLARED = ("move", "evade", "step-in")
 _GRAPPLES = {"reversal": "tries a reversal on", "escape": "tries to escape from"}
 
 
@@ -47,7 +47,8 @@ def story(view: View, entries: Iterable[LogEntry]) -> list[str]:
 
 def _between_exchanges(view: View, entries: list[LogEntry]) -> list[str]:
     """Tells what happens outside exchanges. Turns that end one after another share a line."""
-    is_over = any(isinstance(x, ev.Called) and x.what in ("decided", "nobody-awake") for x in entries)
+    endings = ("decided", "nobody-awake")
+    is_over = any(isinstance(x, ev.Judged) or (isinstance(x, ev.Called) and x.what in endings) for x in entries)
     lines: list[str] = []
     for kind, run in groupby((x for x in entries if not _is_left_to_the_tracker(view, x)), _kind_of_line):
         if kind is None:
@@ -65,7 +66,7 @@ def _between_exchanges(view: View, entries: list[LogEntry]) -> list[str]:
 def _is_left_to_the_tracker(view: View, entry: LogEntry) -> bool:
     """Whether the entry begins a turn, or says whom the bot has chosen to cover, which it does nearly every turn."""
     if isinstance(entry, ev.Changed) and entry.what == "covers":
-        return view.fight.seats[entry.fighter].autoplay == "hard"
+        return view.fight.seats[entry.fighter].autoplay != "off"
     return isinstance(entry, ev.TurnBegan)
 
 
@@ -139,6 +140,10 @@ def _doing(view: View, declared: ev.Declared, *, with_weapon: bool = True) -> st
             return f"moves{_to(declared)}"
     if declared.deed == "evade":
         return f"{_moves_and(declared)}evades"
+    if declared.deed == "step-in":
+        return f"{_moves_and(declared)}steps in for {targets}"
+    if declared.deed == "flee":
+        return f"{_moves_and(declared)}tries to flee"
     return f"{_moves_and(declared)}starts to {action_type.name}{weapon and f' ({weapon})'}"
 
 
@@ -219,6 +224,8 @@ class _Exchange:
                 done = ACTION_TYPES[entry.deed].done.format(weapon=escape(entry.weapon or ""))
                 helped = self._declared[entry.fighter].target
                 self._carry_out(entry.fighter, f"{done} on {self._name(helped)}" if helped else done)
+            case ev.Ticked():
+                self.lines += narrate(self._view, [entry])
             case ev.Lost(planned=False, on=None):
                 self._lose(entry)
             case ev.Lost(planned=False):
@@ -264,7 +271,7 @@ class _Exchange:
         if declared is None:
             name = self._action_name(rolled.fighter, rolled.deed)
             return f"{subject}'s {name} {verb} {target}" if family == "manoeuvre" else f"{subject}'s {name} {verb}"
-        whom = f" {target}" if declared.others else ""
+        whom = f" {target}" if declared.others or rolled.target not in (None, declared.target) else ""
         if declared.step == "act":
             return f"{subject} {_doing(self._view, declared)} and {verb}{whom}"
         if family != "attack":

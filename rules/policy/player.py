@@ -1,0 +1,180 @@
+"""Decides for an autoplayed fighter. Its temper and the goals come first, and its level decides the rest."""
+
+import math
+from collections.abc import Sequence
+
+from rules.board.ground import is_a_hazard
+from rules.board.movement import can_get_at, where_is
+from rules.commands import Command, Cover
+from rules.flow.declaring import Prepared
+from rules.model.state import Action, Encounter, Fighter
+from rules.policy import Level, easy, guarding, hard, keeping_safe, teamwork
+from rules.policy.easy import Pick
+from rules.tactics import objectives
+from rules.tactics.auto_actions import if_legal
+
+_LARGEST_FORMATION = 5
+
+
+def _is_plain(e: Encounter, fighter: Fighter) -> bool:
+    return fighter.temper == "wary" and fighter.gives_up == "never" and not e.goals
+
+
+def act(e: Encounter, fighter: Fighter, level: Level, pick: Pick) -> Prepared | None:
+    """Returns the next action of the fighter's turn, or None to end the turn."""
+    if _is_plain(e, fighter):
+        return _attack(e, fighter, level, pick)
+    if fighter.gives_up == "surrenders" and e.is_beaten(fighter):
+        return if_legal(e, fighter, Action("surrender"))
+    if _wants_to_leave(e, fighter) and (running := keeping_safe.run(e, fighter)):
+        return running
+    if fighter.temper == "bystander":
+        return _keep_away(e, fighter)
+    if fighter.temper == "wary" and (evading := keeping_safe.evade_to_hold_out(e, fighter)):
+        return evading
+    target = _pack_target(e, fighter) if fighter.temper == "pack" else _prey(e, fighter, level)
+    chosen = _attack(e, fighter, level, pick, target) if target else None
+    chosen = chosen or _attack(e, fighter, level, pick)
+    if ward := guarding.ward_of(e, fighter):
+        return guarding.beside(e, fighter, ward, chosen)
+    if chosen and fighter.temper == "bold":
+        return _as_a_big_blow(chosen)
+    if chosen and _gives_up_its_ground(chosen):
+        return if_legal(e, fighter, Action("evade"))
+    return chosen
+
+
+def answer(e: Encounter, fighter: Fighter, level: Level) -> Prepared | None:
+    """Returns the fighter's answer to the open window, or None to pass."""
+    policy = hard if level == "hard" else easy
+    if _is_plain(e, fighter):
+        return policy.answer(e, fighter)
+    assert e.exchange is not None
+    if _wants_to_leave(e, fighter):
+        return None
+    if fighter.temper == "bystander":
+        dodging = Action("evade", square=keeping_safe.away_from_enemies(e, fighter))
+        return if_legal(e, fighter, dodging) if fighter.id in e.exchange.attacked and fighter.evading == "no" else None
+    if fighter.temper in ("bold", "pack"):
+        return None
+    if fighter.evading != "no" and objectives.rounds_to_hold_out(e, fighter.side):
+        return None
+    ward = guarding.ward_of(e, fighter)
+    if ward and (stepping_in := guarding.step_in(e, fighter, ward)):
+        return stepping_in
+    charges = [ward] if ward else objectives.vital_to(e, fighter.side) if level == "hard" else []
+    chosen = policy.answer(e, fighter)
+    return None if chosen and _should_be_kept(chosen, charges) else chosen
+
+
+def announcements(e: Encounter, fighter: Fighter, level: Level) -> list[Command]:
+    """Returns the cover, plans or letting go that the fighter should announce now, between exchanges."""
+    if _is_plain(e, fighter):
+        return teamwork.announcements(e, fighter) if level == "hard" else []
+    if _wants_to_leave(e, fighter) or fighter.temper == "bystander":
+        return []
+    if level == "hard" and (letting_go := teamwork.letting_go(e, fighter)):
+        return letting_go
+    if ward := guarding.ward_of(e, fighter):
+        return [] if fighter.covering == ward.id else [Cover(fighter.id, ward.id)]
+    if fighter.temper == "pack":
+        return _join_the_pack(e, fighter)
+    return teamwork.announcements(e, fighter) if level == "hard" and fighter.temper != "bold" else []
+
+
+def ever_announces(fighter: Fighter, level: Level) -> bool:
+    """Returns whether the fighter, at this level, is one that covers or plans."""
+    return level == "hard" or fighter.temper in ("pack", "guard")
+
+
+def _wants_to_leave(e: Encounter, fighter: Fighter) -> bool:
+    if objectives.must_escape(e, fighter) or (fighter.gives_up != "never" and e.is_beaten(fighter)):
+        return True
+    has_an_exit = e.grid is not None and e.grid.has("exit")
+    return fighter.temper == "bystander" and (has_an_exit or objectives.is_hunted(e, fighter))
+
+
+def _attack(e: Encounter, fighter: Fighter, level: Level, pick: Pick, target: Fighter | None = None) -> Prepared | None:
+    if level == "hard":
+        return hard.act(e, fighter, target)
+    target = target or easy.target_for(e, fighter, pick)
+    return easy.act(e, fighter, target) if target else None
+
+
+def _prey(e: Encounter, fighter: Fighter, level: Level) -> Fighter | None:
+    """Returns the enemy to go for whoever else is near. With time to spare, `hard` weighs it against the others."""
+    if level == "hard" and not objectives.is_in_a_hurry(e, fighter.side):
+        return None
+    return _easiest(e, fighter, objectives.prey_of(e, fighter.side))
+
+
+def _easiest(e: Encounter, fighter: Fighter, enemies: Sequence[Fighter]) -> Fighter | None:
+    """Returns the nearest enemy that the fighter can get at, or with no map the one with the least health left."""
+    if e.grid is None:
+        return min(enemies, key=lambda enemy: enemy.sheet.health - enemy.total_damage, default=None)
+    by_distance = sorted(enemies, key=lambda enemy: math.dist(where_is(fighter), where_is(enemy)))
+    return next((enemy for enemy in by_distance if can_get_at(e, fighter, enemy)), None)
+
+
+def _pack_of(e: Encounter, fighter: Fighter) -> list[Fighter]:
+    """Returns the fighter and the others of its kind, in turn order."""
+    kind = fighter.side, fighter.sheet.name, "pack"
+    return [other for other in e if other.in_fight and (other.side, other.sheet.name, other.temper) == kind]
+
+
+def _pack_target(e: Encounter, fighter: Fighter) -> Fighter | None:
+    """Returns the one enemy that the whole pack goes for. While a plan is under way, that is the plan's target."""
+    pack = _pack_of(e, fighter)
+    plans = (e.formation.get(member.id, ()) for member in pack)
+    planned = (e.fighters.get(action.target or 0) for plan in plans for action in plan)
+    if target := next((x for x in planned if x and x.in_fight and x.side != fighter.side), None):
+        return target
+    return _easiest(e, pack[0], objectives.prey_of(e, fighter.side) or objectives.enemies(e, fighter))
+
+
+def _join_the_pack(e: Encounter, fighter: Fighter) -> list[Command]:
+    """Plans all of the fighter's actions for the next turn of the pack, unless that turn is its own."""
+    if fighter.surprised or e.has_plans(fighter) or not fighter.unused:
+        return []
+    pack = _pack_of(e, fighter)
+    to_come = [member for member in pack if member.id not in e.turns_begun] or pack
+    # Only those after the leader join in. One who has had its turn would spend the actions of its next one.
+    if fighter.id == e.turn or fighter not in to_come[1:_LARGEST_FORMATION] or to_come[0].id == e.turn:
+        return []
+    target = _pack_target(e, fighter)
+    return teamwork.as_the_bots(teamwork.all_out(e, fighter, to_come[0].id, target)) if target else []
+
+
+def _keep_away(e: Encounter, fighter: Fighter) -> Prepared | None:
+    if fighter.hold or fighter.on_ground:
+        return keeping_safe.run(e, fighter)
+    square = keeping_safe.away_from_enemies(e, fighter) if fighter.unused else None
+    return square and if_legal(e, fighter, Action("move", square=square))
+
+
+def _as_a_big_blow(chosen: Prepared) -> Prepared:
+    """Returns a half-power melee attack as a powerful one, unless it would be enough as it is or costs nothing."""
+    e, fighter, target, weapon, action_type, action = chosen.attempt
+    is_light = action_type.contest == "melee" and action_type.power == "half" and chosen.price.actions
+    if not is_light or action_type.strength(weapon) >= target.sheet.health - target.total_damage:
+        return chosen
+    return if_legal(e, fighter, action.but(word="powerful")) or chosen
+
+
+def _gives_up_its_ground(chosen: Prepared) -> bool:
+    """Returns whether the action only walks toward enemies whom the side could just as well wait for."""
+    e, fighter, _, _, action_type, _ = chosen.attempt
+    is_waiting = fighter.temper == "wary" and objectives.rounds_to_hold_out(e, fighter.side)
+    is_needed = bool(objectives.vital_to(e, fighter.side)) or is_a_hazard(e, fighter, fighter.square)
+    return bool(is_waiting) and action_type.family == "move" and not is_needed
+
+
+def _should_be_kept(chosen: Prepared, charges: Sequence[Fighter]) -> bool:
+    """Returns whether the answer would spend the last action of a fighter who may yet need it for one of `charges`."""
+    e, fighter = chosen.attempt.e, chosen.attempt.actor
+    ids = {other.id for other in charges} - {fighter.id}
+    assert e.exchange is not None
+    is_for_them = e.phase == "cover" or not ids.isdisjoint(e.exchange.attacked)
+    is_for_them = is_for_them or chosen.attempt.target in objectives.prey_of(e, fighter.side)
+    is_the_last = 0 < chosen.price.actions == fighter.unused
+    return bool(ids) and is_the_last and not is_for_them and not objectives.has_had_its_last_turn(e, fighter)
