@@ -7,7 +7,7 @@ from typing import Any
 
 from rules.actions.action_type import ActionType, Attempt, Need, contest, within_reach
 from rules.actions.handling import free_slot, take_in_hand
-from rules.board.ground import arrive_by
+from rules.board.ground import arrive_by, is_a_hazard
 from rules.board.movement import where_is
 from rules.combat.belongings import taken_from
 from rules.combat.draft import EncounterDraft
@@ -48,6 +48,7 @@ def _grapple(on_success: OnSuccess | None, draft: EncounterDraft, attempt: Attem
             end_hold(draft, actor.id)
             draft.emit(Changed("escaped" if action_type.key == "escape" else "let-go", actor.id, target.id))
         return
+    squares = {id: draft.e[id].square for id in (actor.id, target.id)}
     if not close_for_a_hold(draft, actor.id, target.id):
         end_hold(draft, actor.id)
         draft.emit(Changed("hold-broken", actor.id, target.id))
@@ -58,6 +59,9 @@ def _grapple(on_success: OnSuccess | None, draft: EncounterDraft, attempt: Attem
     if draft.e[target.id].on_ground and not target.on_ground and not actor.on_ground:
         draft.change(actor.id, on_ground=True)
         draft.emit(Changed("went-down-with", actor.id, target.id))
+    for id, square in squares.items():
+        if square and square != draft.e[id].square:
+            arrive_by(draft, id, (square, where_is(draft.e[id])))
 
 
 def _squeeze(draft: EncounterDraft, attempt: Attempt, die: int) -> None:
@@ -107,7 +111,7 @@ def _push(draft: EncounterDraft, attempt: Attempt, die: int) -> None:
             draft.change(target.id, square=behind, came_from=((x, y),), placed=True)
             draft.emit(Changed("pushed", target.id, text=square_name(behind)))
             paths[target.id] = (x, y), behind
-            if action.then == "hold":
+            if action.then == "hold" and not is_a_hazard(e, actor, (x, y)):
                 draft.change(actor.id, square=(x, y), came_from=((from_x, from_y),), placed=True)
                 draft.emit(Changed("followed", actor.id, target.id, square_name((x, y))))
                 paths[actor.id] = (from_x, from_y), (x, y)

@@ -2,10 +2,10 @@
 
 from rules.actions.action_type import ActionType, Attempt, not_grappling, standing
 from rules.board.exits import nearest_way_out
-from rules.board.movement import Zone
+from rules.board.movement import Zone, allowance, choose_route
 from rules.combat.draft import EncounterDraft
 from rules.combat.wounds import stop_fighting
-from rules.events import Did
+from rules.events import Changed, Did
 from rules.model.state import Declaration, Out
 from rules.refusals import refuse
 
@@ -22,6 +22,10 @@ def go_out(draft: EncounterDraft, id: int, how: Out) -> None:
         if other.covering == id or other.plan_for(id):
             plans = tuple(plan for plan in other.plans if plan.leader != id)
             draft.change(other.id, plans=plans, covering=None if other.covering == id else other.covering)
+        # A plan under way is reported when the turn ends. Players were never shown one that autoplay made.
+        plan = None if e.turn == id and e.formation.get(other.id) else other.plan_for(id)
+        if plan and not all(action.optional for action in plan.actions):
+            draft.emit(Changed("plan-dropped", other.id, id, f"{fighter.name} has {how}"))
     if id in e.formation:
         draft.set(formation={**e.formation, id: ()})
 
@@ -32,7 +36,12 @@ def _leave(draft: EncounterDraft, attempt: Attempt, declaration: Declaration) ->
 
 
 def _way_out(attempt: Attempt) -> Zone:
-    return nearest_way_out(attempt.e, attempt.actor, attempt.action.square)
+    e, actor, _, _, _, action = attempt
+    wanted = action.square
+    if wanted is None and action.says_where:
+        route = choose_route(e, actor, action, allowance(e, actor), None)
+        wanted = route.path[-1] if route else actor.square
+    return nearest_way_out(e, actor, wanted)
 
 
 def _on_a_turn(attempt: Attempt) -> None:

@@ -3,6 +3,7 @@
 import math
 
 from rules.actions.action_type import ActionType, Attempt, within
+from rules.actions.manoeuvres import HELPING
 from rules.combat.draft import EncounterDraft
 from rules.errors import Refusal
 from rules.events import Changed
@@ -12,7 +13,10 @@ from rules.refusals import refuse
 
 def allies_attacked(e: Encounter, fighter: Fighter) -> list[Fighter]:
     """Returns the fighter's allies who are attacked by the actions that it may now interfere with."""
-    ids = dict.fromkeys(e.exchange.attacked) if e.exchange and e.phase == "interference" else ()
+    declared = e.exchange.declared if e.exchange and e.phase == "interference" else ()
+    # An improvised deed is not rolled as an attack, so there is no blow to take.
+    attacks = (x for x in declared if x.step == "act" and x.deed not in ("improvise", HELPING.key))
+    ids = dict.fromkeys(id for attack in attacks for id in attack.action.targets)
     others = (e.fighters[id] for id in ids if id != fighter.id and id in e.fighters)
     return [other for other in others if other.side == fighter.side and other.out != "fled"]
 
@@ -30,16 +34,18 @@ def redirected(draft: EncounterDraft, attempt: Attempt) -> Attempt:
     declared = attempt.e.declaration_of(attempt.actor.id) if guards else None
     if declared is None or declared.step != "act":
         return attempt
-    turned = attempt._replace(target=guards[0], action=attempt.action.but(target=guards[0].id))
-    try:
-        for need in attempt.action_type.needs:
-            need(turned)
-    except Refusal:
-        return attempt
-    # It has taken its one blow.
-    draft.update_declaration(guards[0].id, stopped=True)
-    draft.emit(Changed("takes-the-blow", guards[0].id, attempt.target.id))
-    return turned
+    for guard in guards:
+        turned = attempt._replace(target=guard, action=attempt.action.but(target=guard.id))
+        try:
+            for need in attempt.action_type.needs:
+                need(turned)
+        except Refusal:
+            continue
+        # It has taken its one blow.
+        draft.update_declaration(guard.id, stopped=True)
+        draft.emit(Changed("takes-the-blow", guard.id, attempt.target.id))
+        return turned
+    return attempt
 
 
 def _ally_is_attacked(attempt: Attempt) -> None:

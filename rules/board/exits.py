@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from rules.board.movement import Zone, allowance, can_meet, reachable, too_far, where_is
+from rules.board.movement import Zone, allowance, reachable, too_far, where_is, without_hazards
 from rules.board.terrain import passable, region
 from rules.model.grid import GROUND, Grid, square_name
 from rules.model.sheet import Square
@@ -38,7 +38,10 @@ def leads_out(grid: Grid, square: Square) -> bool:
 
 
 def nearest_way_out(e: Encounter, fighter: Fighter, wanted: Square | None = None) -> Zone:
-    """Returns the square to flee from: `wanted` if that is a way out, or else the nearest. Refuses if there is none."""
+    """Returns the square to flee from: `wanted` if that is a way out, or else the nearest. Refuses if there is none.
+
+    One that a single move reaches comes first, and a hazard is the last of those. After them comes one that is free.
+    """
     assert e.grid is not None
     here, word = where_is(fighter), "exit" if e.grid.has("exit") else "edge"
 
@@ -50,7 +53,9 @@ def nearest_way_out(e: Encounter, fighter: Fighter, wanted: Square | None = None
     squares = sorted(ways_out_for(e, fighter), key=lambda square: (math.dist(here, square), square))
     if not squares:
         raise refuse("no-way-off-the-map", fighter=fighter.name)
-    if can_meet(e, fighter, first := zone(squares[0])) or too_far(fighter, first):
-        return first
-    within = reachable(e, fighter, allowance(e, fighter))
-    return zone(next((square for square in squares if square in within), squares[0]))
+    if squares[0] == here:
+        return zone(here)
+    within = () if too_far(fighter, zone(squares[0])) else reachable(e, fighter, allowance(e, fighter))
+    in_one_move = without_hazards(e, fighter, [square for square in squares if square in within])
+    taken = {other.square for other in e}
+    return zone(next(iter(in_one_move or (square for square in squares if square not in taken)), squares[0]))

@@ -91,7 +91,7 @@ def _moves(e: Encounter, fighter: Fighter, metres: Allowance, one_square: bool =
     taken = frozenset([other.square for other in others])
     moves_from = long_moves if max(metres) > NEARBY else short_moves
     partner = e[fighter.hold.partner].square if fighter.hold else None
-    return moves_from(e.grid, where_is(fighter), metres, enemies, taken, one_square, partner)
+    return moves_from(e.grid, where_is(fighter), metres, enemies, taken, one_square, partner, fighter.on_ground)
 
 
 def too_far(fighter: Fighter, zone: Zone) -> bool:
@@ -158,6 +158,9 @@ def choose_route(e: Encounter, fighter: Fighter, action: Action, metres: Allowan
     elif heading := _heading(e, action):
         e.grid.check_on_map(heading)
         end = _toward(e, fighter, heading, within)
+        may_stay = action.word != "move" and (zone is None or zone.met_from(e.grid, where_is(fighter)))
+        if may_stay and is_a_hazard(e, fighter, end):
+            return None
     elif action.away_from is not None:
         threat = where_is(e[action.away_from])
         end = max(without_hazards(e, fighter, within), key=lambda x: (math.dist(x, threat), -within[x].length))
@@ -255,7 +258,8 @@ def _check_square(e: Encounter, grid: Grid, fighter: Fighter, square: Square, wi
 def _toward(e: Encounter, fighter: Fighter, there: Square, within: Mapping[Square, Route]) -> Square:
     """Returns the square in `within` that leaves the shortest walk to `there`.
 
-    If the fighter cannot walk to `there` at all, it heads for a square from which `there` can be seen.
+    If the fighter cannot walk to `there` at all, it heads for a square from which `there` can be seen. It stops on a
+    hazard only if no other square is nearer than its own.
     """
     assert e.grid is not None
     start, metres = where_is(fighter), allowance(e, fighter)
@@ -265,10 +269,9 @@ def _toward(e: Encounter, fighter: Fighter, there: Square, within: Mapping[Squar
     left = walking_distances(e.grid, there, terrain)
     if start not in left and (nearest := nearest_in_sight(e.grid, region(e.grid, start, terrain), there)):
         left = walking_distances(e.grid, nearest, terrain)
-    return min(
-        without_hazards(e, fighter, within),
-        key=lambda square: (round(left.get(square, math.inf), 6), math.dist(square, there), within[square].length),
-    )
+    gap = {x: (round(left.get(x, math.inf), 6), math.dist(x, there), route.length) for x, route in within.items()}
+    nearer = [square for square in within if gap[square] < gap[start]]
+    return min(without_hazards(e, fighter, nearer), key=gap.__getitem__, default=start)
 
 
 def charge_distance(route: Route | None, target: Fighter) -> float:
@@ -295,5 +298,5 @@ def travel(draft: EncounterDraft, fighter: int, route: Route) -> None:
         if square != partner.square:
             draft.change(partner.id, square=square, came_from=(where_is(partner),), placed=True)
             draft.emit(Changed("dragged", partner.id, fighter, square_name(square)))
-            arrive_by(draft, partner.id, (where_is(partner), square))
+            arrive_by(draft, partner.id, (where_is(partner), *route.path[:-2], square))
     arrive_by(draft, fighter, route.path)

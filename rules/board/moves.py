@@ -65,6 +65,7 @@ def _find_moves(
     taken: frozenset[Square | None],
     one_square: bool,
     partner: Square | None = None,
+    on_ground: bool = False,
 ) -> Moves:
     """Finds the moves of a fighter that cannot walk through `blocked` squares or stop on `taken` ones.
 
@@ -75,7 +76,7 @@ def _find_moves(
     if partner:
         others = taken - {partner}
         free = {square: route for square, route in free.items() if not route.length or dragged_to(grid, route, others)}
-    return Moves(grid, start, free, flies=bool(allowance.flying))
+    return Moves(grid, start, free, flies=bool(allowance.flying) and not on_ground)
 
 
 short_moves = lru_cache(maxsize=64)(_find_moves)

@@ -22,11 +22,17 @@ def close_for_a_hold(draft: EncounterDraft, grappler: int, target: int) -> bool:
     """Puts the two side by side, by moving the grappler one square or pulling the target in. False if no room."""
     (x, y), (to_x, to_y) = (draft.e[id].square or (0, 0) for id in (grappler, target))
     one_step = max(abs(x - to_x), abs(y - to_y)) <= 2
-    return bring_together(draft, grappler, target) if one_step else bring_together(draft, target, grappler)
+    mover, anchor = (grappler, target) if one_step else (target, grappler)
+    return bring_together(draft, mover, anchor, spared=grappler)
 
 
-def bring_together(draft: EncounterDraft, mover: int, anchor: int, *, through_walls: bool = False) -> bool:
-    """Moves `mover` beside `anchor`, or failing that `anchor` beside `mover`. Returns False if neither has room."""
+def bring_together(
+    draft: EncounterDraft, mover: int, anchor: int, *, through_walls: bool = False, spared: int | None = None
+) -> bool:
+    """Moves `mover` beside `anchor`, or failing that `anchor` beside `mover`. Returns False if neither has room.
+
+    The fighter `spared` is never moved onto a hazard.
+    """
     e = draft.e
     if are_together(e, e[mover], e[anchor]):
         return True
@@ -34,6 +40,7 @@ def bring_together(draft: EncounterDraft, mover: int, anchor: int, *, through_wa
         (one, other, square)
         for one, other in ((e[mover], e[anchor]), (e[anchor], e[mover]))
         for square in _free_squares_beside(e, other, one, through_walls)
+        if not (one.id == spared and e.grid and e.grid.terrain(square) == "hazard")
     ]
     if not ways:
         return False

@@ -19,7 +19,8 @@ def set_goal(draft: EncounterDraft, command: SetGoal) -> None:
     kept = tuple(old for old in draft.e.goals if not _replaces(goal, old))
     if len(kept) >= MAX_GOALS:
         raise refuse("too-many-goals", most=MAX_GOALS)
-    draft.set(goals=(*kept, goal), verdict=None)
+    draft.set(goals=(*kept, goal))
+    _reopen(draft)
     check_goal(draft.e, goal)
     draft.emit(GoalChanged(goal))
 
@@ -35,8 +36,9 @@ def clear_goals(draft: EncounterDraft, command: ClearGoals) -> None:
         raise refuse(
             "no-such-goal", side=command.side, about=f" about {e[command.fighter].name}" if command.fighter else ""
         )
-    stands = e.verdict and e.verdict.goal not in gone
-    draft.set(goals=tuple(goal for goal in e.goals if goal not in gone), verdict=e.verdict if stands else None)
+    draft.set(goals=tuple(goal for goal in e.goals if goal not in gone))
+    if e.verdict and e.verdict.goal in gone:
+        _reopen(draft)
     for goal in gone:
         draft.emit(GoalChanged(goal, removed=True))
 
@@ -44,6 +46,7 @@ def clear_goals(draft: EncounterDraft, command: ClearGoals) -> None:
 def name_winner(draft: EncounterDraft, command: NameWinner) -> None:
     if draft.e.phase == "setup":
         raise refuse("not-started")
+    check_name(command.side)
     if draft.e.winner != command.side:
         draft.set(verdict=Verdict("named", command.side, draft.e.round))
 
@@ -59,10 +62,13 @@ def check_goal(e: Encounter, goal: Goal) -> None:
         raise refuse("no-such-round", first=max(1, e.round), last=LAST_ROUND)
     if goal.fighter is None and goal.kind in ("defeat", "protect"):
         raise refuse("goal-needs-a-fighter", kind=goal.kind)
+    if goal.fighter is not None and goal.kind == "survive":
+        raise refuse("goal-takes-no-fighter")
+    if goal.fighter is not None and goal.fighter < 0:
+        # Nothing is known of a fighter who has yet to join.
+        return
     if goal.fighter is not None:
         fighter = e[goal.fighter]
-        if goal.kind == "survive":
-            raise refuse("goal-takes-no-fighter")
         if not fighter.in_fight:
             raise refuse("goal-is-over", fighter=fighter.name, state=fighter.why_not_in_fight)
         if goal.kind == "defeat" and fighter.side == goal.side:
@@ -91,19 +97,34 @@ def judge(draft: EncounterDraft, *, round_is_over: bool = False) -> bool:
     e = draft.e
     # The first result stands, also if that was being the last side in the fight.
     was_over, draft.one_side_was_left = draft.one_side_was_left, e.one_side_is_left
-    if e.verdict or (was_over and e.one_side_is_left):
+    if e.verdict:
         return False
-    # A loss comes before a win: an escape is not won by the fall of someone who had to be protected.
-    verdict = min(_verdicts(e, round_is_over), key=lambda x: x.why == "met", default=None)
-    if verdict:
-        draft.set(verdict=verdict, formation=dict.fromkeys(e.formation, ()))
-    return verdict is not None
+    verdicts = list(_verdicts(e, round_is_over))
+    if was_over and e.one_side_is_left:
+        # The last side may still escape, which would otherwise leave the fight with no winner.
+        escapes = [x for x in verdicts if x.why == "met" and x.goal and x.goal.kind == "escape"]
+        verdicts = [] if e.sides_in_fight else escapes
+    if verdicts:
+        draft.set(verdict=_deciding(verdicts), formation=dict.fromkeys(e.formation, ()))
+    return bool(verdicts)
+
+
+def _deciding(verdicts: list[Verdict]) -> Verdict:
+    """Returns the one that counts, of verdicts that came at the same moment.
+
+    A side that loses cannot also win: an escape is not won by the fall of someone who had to be protected. But one
+    side's loss does not keep another from winning.
+    """
+    losers = {x.goal.side for x in verdicts if x.goal and x.why != "met"}
+    possible = (x for x in verdicts if x.why != "met" or x.winner not in losers)
+    return min(possible, key=lambda x: (x.winner is None, x.why == "met"))
 
 
 def _verdicts(e: Encounter, round_is_over: bool) -> Iterator[Verdict]:
     for goal in e.goals_in_play:
         fighter = None if goal.fighter is None else e[goal.fighter]
-        time_is_up = round_is_over and goal.rounds == e.round
+        # The last round may be long past, if the goal's fighter was away when it ended.
+        time_is_up = round_is_over and goal.rounds is not None and goal.rounds <= e.round
         if _is_met(e, goal, time_is_up):
             yield Verdict("met", goal.side, e.round, goal)
         elif goal.kind == "protect" and fighter and not fighter.awake:
@@ -117,7 +138,7 @@ def _verdicts(e: Encounter, round_is_over: bool) -> Iterator[Verdict]:
 def _is_met(e: Encounter, goal: Goal, time_is_up: bool) -> bool:
     match goal.kind, goal.fighter:
         case "survive", _:
-            return time_is_up and goal.side in e.sides_in_fight
+            return time_is_up and goal.rounds == e.round and goal.side in e.sides_in_fight
         case "defeat", int(id):
             return not e[id].in_fight and e[id].out != "fled"
         case "escape", int(id):
@@ -137,5 +158,12 @@ def reconsider(draft: EncounterDraft, fighter: int) -> None:
     verdict = draft.e.verdict
     if verdict and verdict.goal and verdict.goal.kind != "survive" and verdict.why != "late":
         is_one_of_them = verdict.goal.fighter is None and draft.e[fighter].side == verdict.goal.side
-        if draft.e[fighter].in_fight and (verdict.goal.fighter == fighter or is_one_of_them):
-            draft.set(verdict=None)
+        is_back = draft.e[fighter].awake if verdict.why == "down" else draft.e[fighter].in_fight
+        if is_back and (verdict.goal.fighter == fighter or is_one_of_them):
+            _reopen(draft)
+
+
+def _reopen(draft: EncounterDraft) -> None:
+    """Withdraws the result, so that the goals are judged afresh even if only one side is left."""
+    draft.set(verdict=None)
+    draft.one_side_was_left = False

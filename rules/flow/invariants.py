@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rules.actions import ACTION_TYPES, BY_WORD
-from rules.model.goals import LAST_ROUND, MAX_GOALS, MAX_TRIGGERS
+from rules.model.goals import LAST_ROUND, MAX_GOALS, MAX_TRAP_DAMAGE, MAX_TRIGGERS
 from rules.model.sheet import check_name, check_sheet
 from rules.model.state import MAX_EFFECTS, MAX_FIGHTERS, MAX_PLAN, Encounter, Fighter
 
@@ -68,7 +68,7 @@ def _goal_flaws(e: Encounter) -> Iterator[str]:
         ):
             yield "the result does not match the fight"
     for trigger in e.triggers:
-        if not (0 <= trigger.damage <= 10**9 and 0 <= (trigger.round or 0) <= LAST_ROUND):
+        if not (0 <= trigger.damage <= MAX_TRAP_DAMAGE and 0 <= (trigger.round or 0) <= LAST_ROUND):
             yield "an event is out of range"
         if not all(e.grid and corner in e.grid for area in trigger.area for corner in area):
             yield "an event lies off the map"

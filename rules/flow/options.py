@@ -86,6 +86,8 @@ def check_action(e: Encounter, fighter: Fighter, action: Action) -> tuple[Prepar
     if role != "act" and action.word != STEP_IN.word and (aimed_at := set(action.targets) - {fighter.id}):
         allowed = legal_targets(e, fighter)
         if aimed_at - {other.id for other in allowed}:
+            for id in aimed_at & e.fighters.keys():
+                e[id].require_present()
             code = "target-not-acting" if role == "interfere" else "target-not-interfering"
             raise refuse(code, allowed=", ".join(other.name for other in allowed))
     return prepare(e, fighter, action, e.hidden), role

@@ -144,8 +144,8 @@ def _set_out(draft: EncounterDraft, id: int, out: Out | None) -> None:
 
 def set_temper(draft: EncounterDraft, command: commands.SetTemper) -> None:
     fighter = draft.e[command.fighter]
-    if command.ward not in (None, fighter.ward):
-        ward = draft.e[command.ward or 0]
+    if command.ward is not None and command.ward >= 0 and command.ward != fighter.ward:
+        ward = draft.e[command.ward]
         if ward.id == fighter.id or ward.side != fighter.side:
             raise refuse("not-an-ally-to-guard", fighter=fighter.name, side=fighter.side)
     draft.change(fighter.id, temper=command.temper, ward=command.ward, gives_up=command.gives_up)

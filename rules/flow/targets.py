@@ -3,6 +3,7 @@
 import math
 
 from rules.actions.action_type import Attempt, within_reach
+from rules.board.ground import is_a_hazard
 from rules.board.movement import reachable, where_is
 from rules.model.grid import Allowance, Route
 from rules.model.sheet import Square
@@ -58,7 +59,7 @@ def route_to_all(attempt: Attempt, metres: Allowance, route: Route | None) -> Ro
     if missed is None:
         return route
     routes = () if action.says_where else reachable(e, actor, metres).values()
-    for way in sorted(routes, key=lambda way: way.length):
+    for way in sorted(routes, key=lambda way: (bool(way.length) and is_a_hazard(e, actor, way.path[-1]), way.length)):
         if all(reaches(attempt, other, way.path[-1]) for other in targets):
             return way if way.length else None
     raise refuse("not-all-in-reach", manoeuvre=weapon.name, target=missed.name)

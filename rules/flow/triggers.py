@@ -3,8 +3,9 @@
 from rules.combat.draft import EncounterDraft
 from rules.commands import AddTrigger, SetTriggers
 from rules.events import Triggered
-from rules.model.goals import LAST_ROUND, MAX_TRIGGERS, Trigger
+from rules.model.goals import LAST_ROUND, MAX_TRAP_DAMAGE, MAX_TRIGGERS, Trigger
 from rules.model.grid import area_names, squares_in
+from rules.model.sheet import check_name
 from rules.model.state import Encounter
 from rules.refusals import refuse
 
@@ -29,13 +30,16 @@ def check_trigger(e: Encounter, trigger: Trigger) -> None:
         raise refuse("event-needs-one-cause")
     if not (trigger.say or trigger.reveal or trigger.damage):
         raise refuse("event-does-nothing")
-    if trigger.damage < 0 or (trigger.damage and not trigger.area):
+    if not 0 <= trigger.damage <= MAX_TRAP_DAMAGE:
+        raise refuse("number-out-of-range", owner="The event", field="damage", low=0, high=MAX_TRAP_DAMAGE)
+    if trigger.damage and not trigger.area:
         raise refuse("damage-needs-an-area")
     if trigger.round is not None and not e.round < trigger.round <= LAST_ROUND:
         raise refuse("no-such-round", first=e.round + 1, last=LAST_ROUND)
     if trigger.area:
         if e.grid is None:
             raise refuse("no-map")
+        check_name(trigger.side)
         e.grid.check_areas(trigger.area)
         if all(e.grid.terrain(square) == "wall" for square in squares_in(trigger.area)):
             raise refuse("area-is-wall", area=area_names(trigger.area[:6]))
@@ -78,6 +82,7 @@ def note_arrival(draft: EncounterDraft, fighter: int, stands_for: int) -> None:
             x.but(hurt=now(x.hurt), down=now(x.down), reveal=tuple(id for id in x.reveal if id != stands_for))
             for x in e.triggers
         ),
+        absent={id: guard.but(ward=now(guard.ward)) for id, guard in e.absent.items()},
     )
     for guard in e:
         if guard.ward == stands_for:

@@ -146,7 +146,9 @@ def begin_next_turn(draft: EncounterDraft) -> None:
 
 def begin_turn(draft: EncounterDraft, holder: int, *, new_round: bool) -> None:
     if new_round:
-        if draft.e.goals:
+        if draft.e.goals and draft.e.round:
+            # What the end of the last turn did, such as poison, comes before the end of the round.
+            judge(draft)
             judge(draft, round_is_over=True)
         if draft.e.waited_this_round and not draft.e.acted_this_round and not draft.e.decided:
             draft.emit(Called("stand-off"))

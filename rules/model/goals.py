@@ -10,6 +10,7 @@ GoalKind = Literal["survive", "defeat", "escape", "protect"]
 
 MAX_GOALS = 100
 MAX_TRIGGERS = 20
+MAX_TRAP_DAMAGE = 10**9
 LAST_ROUND = 99
 """The latest round that a goal or a trigger can name."""
 
@@ -21,6 +22,7 @@ class Goal(Value):
     side: str
     kind: GoalKind
     fighter: int | None = None
+    """A negative id stands for a fighter who has yet to join. See `Join.stands_for`."""
     rounds: int | None = None
     """The round whose end wins a "survive" goal, and loses a "defeat" or "escape" goal."""
 
