@@ -60,6 +60,10 @@ class Game:
         self.ids[one.name] = len(self.ids) + 1
         self.do(c.Join(self.ids[one.name], one, side, **more))
 
+    def in_order(self):
+        self.e = self.e.but(in_order=True)
+        return self
+
     def start(self):
         """In the order they joined, whatever their reach."""
         self.e, self.events = apply(self.e, c.Start(), lambda: 3)
@@ -110,6 +114,10 @@ class Game:
 
     def plan(self, name, leader, word, target=None, repeat=None, **options):
         self.to(name, c.PlanAction, self.ids[leader], self.action(word, target, **options), repeat)
+
+    def drop(self, name, dice=()):
+        """The GM deals enough damage to put the fighter down."""
+        self.to(name, c.Damage, self[name].sheet.health, dice=dice)
 
     def pools(self, name):
         return self[name].unused, self[name].used, self[name].penalty

@@ -59,6 +59,21 @@ TestAnyFight.settings = settings(
 )
 
 
+def test_random_fights_hold_together_through_every_way_of_leaving_winning_and_being_hurt_by_the_ground():
+    chance, seen = Random(1), set()
+    for fight in range(30):
+        e = random_play.fresh_fight(chance, with_map=fight % 3 > 0)
+        for _ in range(100):
+            legal = random_play.legal_command(e, chance) if chance.random() < 0.7 else None
+            command = legal or random_play.wild_command(e, chance)
+            e = random_play.checked_step(e, command, chance, must_be_legal=bool(legal))
+            seen |= {fighter.out for fighter in e} | {e.verdict and e.verdict.why}
+            seen |= {declaration.deed for declaration in e.exchange.declared} if e.exchange else set()
+            seen |= {"trap" if trigger.area else "event" for trigger in e.triggers if trigger.happened}
+            seen |= {e.grid.terrain(fighter.square) for fighter in e if fighter.square}
+    assert seen >= {"fled", "surrendered", "flee", "step-in", "met", "down", "late", "trap", "event", "hazard", "exit"}
+
+
 def test_the_fight_is_decided_when_one_side_is_left_and_turns_stop_when_nobody_is():
     g = Game(["Ash"], [sheet("Bo", health=2)])
     g.alone("Ash", "quick", "Bo", HIT)

@@ -7,7 +7,7 @@ from random import Random
 from rules import Action, Refusal, apply, may_act
 from rules import commands as c
 from rules.combat.holds import are_together
-from rules.events import Changed, Declared
+from rules.events import Changed, Declared, Did
 from rules.model.grid import Grid, parse_square
 from tests.rules.game import Game, refused, sheet
 from tests.support import random_play
@@ -39,6 +39,7 @@ def any_command(e, chance):
             c.Declare(one, Action("move", square=square)),
             c.Declare(one, Action("move", heading=square)),
             c.Declare(one, Action(chance.choice(("push", "hold", "quick")), other)),
+            c.Declare(one, Action("push", e[one].hold.partner if e[one].hold else other)),
             c.Adjust(one, clinch=other),
             c.Place(other, square),
             c.Paint("wall", square, square) if chance.random() < 0.1 else c.CloseWindow(),
@@ -62,8 +63,10 @@ def test_each_move_is_told_once_and_ends_where_it_is_told_to():
                     elif isinstance(event, Changed) and event.what in MOVES:
                         squares[event.fighter] = parse_square(event.text)
                         seen[event.what] += 1
+                    elif isinstance(event, Did) and event.deed == "flee":
+                        squares[event.fighter] = None
                 assert squares == {fighter.id: fighter.square for fighter in after}, command
-                assert len(set(squares.values())) == len(squares)
+                assert all(count == 1 for square, count in Counter(squares.values()).items() if square)
                 assert all(are_together(after, f, after[f.hold.partner]) for f in after if f.hold)
                 if isinstance(command, c.Declare) and after.exchange:
                     assert not any(isinstance(x, Changed) and x.what == "brought-together" for x in events), command

@@ -3,6 +3,7 @@ import pytest
 from rules import Action, Encounter, apply
 from rules import commands as c
 from rules.flow.invariants import flaws
+from rules.model.goals import Goal, Trigger, Verdict
 from rules.model.grid import Grid
 from rules.model.state import Dropped, Effect, Hold, Plan
 from tests.rules.game import BLADE, HIT, JAVELIN, KNIFE, Game, held, refused, sheet
@@ -63,6 +64,18 @@ def test_a_fighter_may_be_at_every_limit():
         (lambda e: e.but(absent={2: e[2]}), "have left"),
         (lambda e: e.but(absent={9: e.absent[4]}), "have left"),
         (lambda e: e.but(absent={id: e.absent[4].but(id=id) for id in range(4, 65)}), "have left"),
+        (lambda e: e.but(goals=(Goal("Party", "escape"),) * 101), "too many goals"),
+        (lambda e: e.but(triggers=(Trigger(round=2),) * 21), "too many goals or events"),
+        (lambda e: e.but(goals=(Goal("Party", "survive"),)), "a goal is incomplete"),
+        (lambda e: e.but(goals=(Goal("Party", "defeat"),)), "a goal is incomplete"),
+        (lambda e: e.but(goals=(Goal("Party", "escape", rounds=100),)), "out of range"),
+        (lambda e: e.but(verdict=Verdict("down", "Foes", 1, Goal("Party", "protect"))), "a goal is incomplete"),
+        (lambda e: e.but(verdict=Verdict("met", "Party", 1)), "the result"),
+        (lambda e: e.but(verdict=Verdict("named", "Party", 2)), "the result"),
+        (lambda e: Encounter(verdict=Verdict("named", "Party", 0)), "the result"),
+        (lambda e: e.but(triggers=(Trigger(round=100),)), "an event is out of range"),
+        (lambda e: e.but(triggers=(Trigger(round=2, damage=-1),)), "an event is out of range"),
+        (lambda e: e.but(triggers=(Trigger(area=(((0, 0), (4, 0)),)),)), "an event lies off the map"),
     ],
 )
 def test_a_fight_that_contradicts_itself_has_that_flaw_and_no_other(spoil, flaw):
@@ -81,6 +94,10 @@ def test_a_fight_that_contradicts_itself_has_that_flaw_and_no_other(spoil, flaw)
         ({"unused": 3}, "do not add up"),
         ({"damage": 12, "unused": 0, "used": 0}, "incapacitated"),
         ({"damage": 12, "unused": 0, "used": 0, "on_ground": True, "covering": 1}, "incapacitated"),
+        ({"out": "surrendered"}, "out of the fight"),
+        ({"out": "surrendered", "plans": (), "covering": 1}, "out of the fight"),
+        ({"out": "surrendered", "plans": (), "square": None}, "no square of its own"),
+        ({"out": "fled", "plans": ()}, "fled, yet on the map"),
         ({"covering": 4}, "missing fighter"),
         ({"plans": (Plan(4, ()),)}, "missing fighter"),
         ({"effects": (Effect("Dazed", ends_at=4),)}, "missing fighter"),

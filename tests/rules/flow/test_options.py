@@ -93,6 +93,7 @@ def test_other_actions_are_offered_with_each_weapon_that_they_can_be_done_to():
     g.e = g.e.but(dropped=(Dropped(JAVELIN, 2),))
     assert offered(other_actions(g.e, g["Ash"])) == [
         ("aim", None), ("unload", "Pistol"), ("evade", None), ("stow", "Blade"), ("stow", "Pistol"), ("lie-down", None),
+        ("flee", None), ("surrender", None),
     ]  # fmt: skip
 
 

@@ -188,3 +188,20 @@ def test_an_effect_needs_a_name_and_a_new_sheet_a_free_one():
         g.to("Ash", c.SetEffect, " ")
     with refused("name-taken"):
         g.to("Ash", c.SyncSheet, sheet("Bo"), "Bo")
+
+
+def test_a_guard_guards_another_fighter_of_its_own_side():
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.to("Bo", c.SetTemper, "guard", g.ids["Cy"], "flees")
+    assert (g["Bo"].temper, g["Bo"].ward, g["Bo"].gives_up) == ("guard", 3, "flees") and g.told("temper", "Bo")
+    for name in ("Ash", "Bo"):
+        with refused("not-an-ally-to-guard", side="Foes"):
+            g.to("Bo", c.SetTemper, "guard", g.ids[name])
+
+
+def test_a_guard_keeps_a_ward_who_has_left_when_the_rest_of_its_temper_changes():
+    g = Game(["Ash"], ["Bo", "Cy"])
+    g.to("Bo", c.SetTemper, "guard", g.ids["Cy"])
+    g.to("Cy", c.Leave)
+    g.to("Bo", c.SetTemper, "guard", g.ids["Cy"], "surrenders")
+    assert (g["Bo"].ward, g["Bo"].gives_up) == (3, "surrenders")

@@ -198,3 +198,15 @@ def test_a_decided_fight_has_no_stand_off():
     g.to("Bo", c.Damage, 12)
     g.done("Ash")
     assert g.e.round == 2 and not g.all_of(Called)
+
+
+@pytest.mark.parametrize(("may_surrender", "damage", "turn"), [((2,), 6, "Bo"), ((2,), 5, "Ash"), ((), 6, "Ash")])
+def test_a_turn_with_no_actions_waits_only_for_one_who_is_beaten_and_may_surrender(may_surrender, damage, turn):
+    g = Game(["Ash"], ["Bo"])
+    g.e = g.e.but(may_surrender=may_surrender)
+    g.to("Bo", c.Damage, damage)
+    g.to("Bo", c.Adjust, unused=0)
+    g.done("Ash")
+    assert g.turn == turn
+    g.done(turn)
+    assert g.turn != turn
