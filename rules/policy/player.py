@@ -11,7 +11,7 @@ from rules.model.state import Action, Encounter, Fighter
 from rules.policy import Level, easy, guarding, hard, keeping_safe, teamwork
 from rules.policy.easy import Pick
 from rules.tactics import objectives
-from rules.tactics.auto_actions import if_legal
+from rules.tactics.auto_actions import attackers_of, if_legal
 
 _LARGEST_FORMATION = 5
 
@@ -46,9 +46,9 @@ def act(e: Encounter, fighter: Fighter, level: Level, pick: Pick) -> Prepared | 
 
 def answer(e: Encounter, fighter: Fighter, level: Level) -> Prepared | None:
     """Returns the fighter's answer to the open window, or None to pass."""
-    policy = hard if level == "hard" else easy
+    answering = hard.answer if level == "hard" else easy.answer
     if _is_plain(e, fighter):
-        return policy.answer(e, fighter)
+        return answering(e, fighter)
     assert e.exchange is not None
     if _wants_to_leave(e, fighter):
         return None
@@ -62,9 +62,18 @@ def answer(e: Encounter, fighter: Fighter, level: Level) -> Prepared | None:
     ward = guarding.ward_of(e, fighter)
     if ward and (stepping_in := guarding.step_in(e, fighter, ward)):
         return stepping_in
-    charges = [ward] if ward else objectives.vital_to(e, fighter.side) if level == "hard" else []
-    chosen = policy.answer(e, fighter)
-    return None if chosen and _should_be_kept(chosen, charges) else chosen
+    vital = objectives.vital_to(e, fighter.side) if level == "hard" else []
+    charges, chosen = [ward] if ward else [x for x in vital if x.id != fighter.id], answering(e, fighter)
+    if (
+        chosen
+        and charges
+        and 0 < chosen.price.actions == fighter.unused
+        and not _is_worth_the_last_action(chosen, charges)
+    ):
+        # Keep one action for whoever may need it.
+        cheaper = answering(e, fighter.but(unused=fighter.unused - 1, used=fighter.used + 1))
+        return if_legal(e, fighter, cheaper.attempt.action) if cheaper else None
+    return chosen
 
 
 def announcements(e: Encounter, fighter: Fighter, level: Level) -> list[Command]:
@@ -111,7 +120,7 @@ def _prey(e: Encounter, fighter: Fighter, level: Level) -> Fighter | None:
 def _easiest(e: Encounter, fighter: Fighter, enemies: Sequence[Fighter]) -> Fighter | None:
     """Returns the nearest enemy that the fighter can get at, or with no map the one with the least health left."""
     if e.grid is None:
-        return min(enemies, key=lambda enemy: enemy.sheet.health - enemy.total_damage, default=None)
+        return min(enemies, key=_health_left, default=None)
     by_distance = sorted(enemies, key=lambda enemy: math.dist(where_is(fighter), where_is(enemy)))
     return next((enemy for enemy in by_distance if can_get_at(e, fighter, enemy)), None)
 
@@ -156,7 +165,7 @@ def _as_a_big_blow(chosen: Prepared) -> Prepared:
     """Returns a half-power melee attack as a powerful one, unless it would be enough as it is or costs nothing."""
     e, fighter, target, weapon, action_type, action = chosen.attempt
     is_light = action_type.contest == "melee" and action_type.power == "half" and chosen.price.actions
-    if not is_light or action_type.strength(weapon) >= target.sheet.health - target.total_damage:
+    if not is_light or action_type.strength(weapon) >= _health_left(target):
         return chosen
     return if_legal(e, fighter, action.but(word="powerful")) or chosen
 
@@ -169,12 +178,20 @@ def _gives_up_its_ground(chosen: Prepared) -> bool:
     return bool(is_waiting) and action_type.family == "move" and not is_needed
 
 
-def _should_be_kept(chosen: Prepared, charges: Sequence[Fighter]) -> bool:
-    """Returns whether the answer would spend the last action of a fighter who may yet need it for one of `charges`."""
-    e, fighter = chosen.attempt.e, chosen.attempt.actor
-    ids = {other.id for other in charges} - {fighter.id}
+def _is_worth_the_last_action(chosen: Prepared, charges: Sequence[Fighter]) -> bool:
+    """Returns whether the answer may decide the fight: it could drop the prey, or one of `charges` is in danger."""
+    e, fighter, target, weapon, action_type, _ = chosen.attempt
     assert e.exchange is not None
-    is_for_them = e.phase == "cover" or not ids.isdisjoint(e.exchange.attacked)
-    is_for_them = is_for_them or chosen.attempt.target in objectives.prey_of(e, fighter.side)
-    is_the_last = 0 < chosen.price.actions == fighter.unused
-    return bool(ids) and is_the_last and not is_for_them and not objectives.has_had_its_last_turn(e, fighter)
+    if e.phase == "cover" or objectives.has_had_its_last_turn(e, fighter):
+        return True
+    if target in objectives.prey_of(e, fighter.side) and action_type.strength(weapon) >= _health_left(target):
+        return True
+    return any(
+        2 * max(weapon.power for weapon in attacker.sheet.at_hand) >= _health_left(charge)
+        for charge in charges
+        for attacker in attackers_of(e, charge.id)
+    )
+
+
+def _health_left(fighter: Fighter) -> int:
+    return fighter.sheet.health - fighter.total_damage

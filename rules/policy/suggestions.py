@@ -249,7 +249,7 @@ def _getting_ready(e: Encounter, fighter: Fighter, enemies: list[Fighter]) -> It
     if e.grid and not in_range:
         worth_the_walk = islice((enemy for enemy in enemies if can_get_at(e, fighter, enemy)), _ENEMIES_TRIED)
         moves = (if_legal(e, fighter, Action("move", toward=enemy.id)) for enemy in worth_the_walk)
-        yield from islice(filter(None, moves), 1)
+        yield from islice((move for move in moves if move and not move.ends_on_a_hazard), 1)
     yield from actions_to_get_ready(e, fighter)
 
 

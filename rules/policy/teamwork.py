@@ -1,8 +1,12 @@
 """Covering an ally, planning for its turn and leaving a hold: when `hard` autoplay does so, and when to offer it."""
 
+import math
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
+from rules.board.exits import ways_out_for
+from rules.board.movement import where_is
 from rules.combat.counters import pay, refill, refill_is_due
 from rules.commands import Command, Cover, Declare, PlanAction
 from rules.model.sheet import half
@@ -10,6 +14,7 @@ from rules.model.state import MAX_PLAN, Action, Encounter, Fighter
 from rules.policy import hard, holds
 from rules.policy.outlook import Outlook
 from rules.policy.suggestions import against, enemies_of
+from rules.policy.wayfinding import pace_of
 from rules.tactics import objectives
 from rules.tactics.auto_actions import strike_at
 
@@ -35,21 +40,41 @@ def letting_go(e: Encounter, fighter: Fighter) -> list[Command]:
 def for_the_goal(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> list[Command]:
     """Returns the cover or the plan that a goal calls for, unless the fighter has announced it already.
 
-    It covers an ally whom the side cannot afford to lose. With a time limit, it plans on its own turn to spend the
-    actions that come back at its end, on a later ally's turn. In the last round those actions would go unused.
+    It covers an ally whom the side cannot afford to lose. And when time runs out before its next turn, it plans to
+    spend the actions that come back at the end of this one on a later ally's turn, since they would go unused.
     """
     if not e.goals:
         return []
     if ward := _to_be_covered(e, fighter):
         return [] if fighter.covering == ward.id else [Cover(fighter.id, ward.id)]
-    if fighter.id != e.turn or fighter.plans or not objectives.is_in_a_hurry(e, fighter.side):
+    if fighter.plans or objectives.must_escape(e, fighter) or (fighter.id != e.turn and fighter.id in e.turns_begun):
         return []
-    later = (x for x in _after(e, fighter) if x.side == fighter.side and x.id not in e.turns_begun)
-    if (leader := next(later, None)) is None or objectives.must_escape(e, fighter):
+    leaders = (x for x in _before_time_runs_out(e, fighter) if x.side == fighter.side and x.temper != "bystander")
+    if (leader := next(leaders, None)) is None:
         return []
     targets = objectives.prey_of(e, fighter.side) or enemies_of(e, fighter)
-    plans = (all_out(e, _after_its_turn(fighter), leader.id, x, unknown) for x in targets[:_ENEMIES_TRIED])
+    plans = (
+        all_out(e, _after_its_turn(fighter).but(drawn=None), leader.id, x, unknown) for x in targets[:_ENEMIES_TRIED]
+    )
     return next(filter(None, plans), [])
+
+
+def _before_time_runs_out(e: Encounter, fighter: Fighter) -> list[Fighter]:
+    """Returns whose turns follow the fighter's, if it is the last that it will get: the round ends, or the prey flees."""
+    if not objectives.is_in_a_hurry(e, fighter.side):
+        return []
+    following = list(_after(e, fighter))
+    if objectives.is_the_last_round(e):
+        return [other for other in following if e.order.index(other.id) > e.order.index(fighter.id)]
+    leaving = [prey for prey in objectives.prey_of(e, fighter.side) if _is_about_to_flee(e, prey)]
+    return list(takewhile(lambda other: other not in leaving, following)) if leaving and fighter.id == e.turn else []
+
+
+def _is_about_to_flee(e: Encounter, fighter: Fighter) -> bool:
+    if not (fighter.temper == "bystander" or objectives.must_escape(e, fighter)):
+        return False
+    metres = pace_of(fighter.sheet) * fighter.unused
+    return e.grid is None or any(math.dist(where_is(fighter), way) <= metres for way in ways_out_for(e, fighter))
 
 
 def _to_be_covered(e: Encounter, fighter: Fighter) -> Fighter | None:

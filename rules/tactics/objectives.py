@@ -64,6 +64,10 @@ def is_in_a_hurry(e: Encounter, side: str) -> bool:
     return False
 
 
+def is_the_last_round(e: Encounter) -> bool:
+    return any(goal.rounds == e.round for goal in _open_goals(e))
+
+
 def has_had_its_last_turn(e: Encounter, fighter: Fighter) -> bool:
     """Returns whether time runs out before the fighter's next turn, so that there is nothing to save actions for."""
-    return any(goal.rounds == e.round for goal in _open_goals(e)) and fighter.id in e.turns_begun
+    return is_the_last_round(e) and fighter.id in e.turns_begun

@@ -44,6 +44,7 @@ def goal_label(view: View, prepared: Prepared) -> str:
     """Returns the label of an action that a goal calls for: evading, or a step on the way out."""
     grid, action_type = view.encounter.grid, prepared.attempt.action_type
     running = f"Run for the {'exit' if grid and grid.has('exit') else 'edge'}"
+    running = "Run onto the hazard" if prepared.ends_on_a_hazard else running
     words = {"evade": "💨 Evade: +2 defence", "move": f"🏃 {running}", "escape": "🏃 Break free"}
     return words.get(action_type.key, f"🏃 {action_type.name.capitalize()}") + cost_of(view, prepared.price)
 
