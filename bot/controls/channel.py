@@ -48,8 +48,8 @@ class FollowAllyButton(Control, verb="follow-ally"):
     ally: int
 
 
-class ForTheGoalButton(Control, verb="for-goal"):
-    """Takes the action that the goal calls for in place of an attack: running for a way out, or evading."""
+class AdvisedButton(Control, verb="advised"):
+    """Takes the action that the goal or the ground calls for, such as running for an exit."""
 
     fighter: int
 

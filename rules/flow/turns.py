@@ -82,8 +82,11 @@ def skip_turn(draft: EncounterDraft, command: SkipTurn) -> None:
     finish_turn(draft, "skipped")
 
 
-def advance(draft: EncounterDraft) -> None:
-    """Closes windows, runs plans and ends turns automatically, until someone has a choice to make."""
+def advance(draft: EncounterDraft, *, was_decided: bool = True) -> None:
+    """Closes windows, runs plans and ends turns automatically, until someone has a choice to make.
+
+    If the fight has only just been won, it stops before the last enemy can shake off its stun, so that the win is seen.
+    """
     while holder := draft.e.holder:
         has_just_ended = take_stock(draft)
         e = draft.e
@@ -94,7 +97,7 @@ def advance(draft: EncounterDraft) -> None:
                 return
             close_window(draft)
         elif not holder.in_fight:
-            if not e.sides_in_fight:
+            if not e.sides_in_fight or (e.one_side_is_left and not was_decided and _is_about_to_wake(holder)):
                 return
             finish_turn(draft, "incapacitated")
         elif not e.leader_done and has_a_choice(e, holder):
@@ -102,6 +105,10 @@ def advance(draft: EncounterDraft) -> None:
         # Once a goal has decided the fight, a formation acts only if someone plays on.
         elif not (e.formation and (e.leader_done or not e.verdict) and act(draft, None)):
             finish_turn(draft, "done" if e.leader_done else "spent")
+
+
+def _is_about_to_wake(fighter: Fighter) -> bool:
+    return not fighter.out and fighter.damage < fighter.sheet.health
 
 
 def take_stock(draft: EncounterDraft) -> bool:

@@ -28,6 +28,8 @@ PATIENCE = 0.7
 """The factor on the score of an attack that is saved for the fighter's own turn instead of made now."""
 PATIENCE_IN_FORMATION = 0.9
 """Replaces `PATIENCE` when planning an attack for an ally's turn. Higher, since the ally's move is not known yet."""
+_STEPS_IN_UNTIL_ROUND = 6
+"""After this round a fighter strikes if it can, since taking blows for an ally never ends a fight."""
 
 
 def act(e: Encounter, fighter: Fighter, target: Fighter | None = None) -> Prepared | None:
@@ -56,7 +58,9 @@ def answer(e: Encounter, fighter: Fighter) -> Prepared | None:
     choices = list(_attacks(outlook, positioning))
     if choices or is_called_on(e, fighter) or fighter.on_ground:
         choices += untargeted_actions(outlook, positioning, out_of_reach=False)
-    choices = [choice for choice in (*choices, *_stepping_in(outlook)) if choice.worth > 0]
+    if e.round <= _STEPS_IN_UNTIL_ROUND or not any(choice.target for choice in choices):
+        choices += _stepping_in(outlook)
+    choices = [choice for choice in choices if choice.worth > 0]
     if not choices:
         return None
     patience = 0 if has_had_its_last_turn(e, fighter) else PATIENCE

@@ -1,11 +1,10 @@
-"""Actions that are not meant to hurt anyone: running for a way out, keeping away, and holding out."""
+"""Actions that are not meant to hurt anyone: running for a way out, keeping away, escorting, and holding out."""
 
 import math
-from collections.abc import Container
 
 from rules.board.exits import ways_out_for
 from rules.board.movement import NEARBY, Zone, allowance, reachable, where_is, without_hazards
-from rules.combat.counters import price
+from rules.combat.counters import price, refill
 from rules.flow.declaring import Prepared
 from rules.model.grid import SLACK
 from rules.model.sheet import Square
@@ -64,14 +63,24 @@ def evade_to_hold_out(e: Encounter, fighter: Fighter) -> Prepared | None:
     return if_legal(e, fighter, Action("evade")) if saved_by_attacking < _SAVED_BY_EVADING else None
 
 
-def for_the_goal(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> Prepared | None:
-    """Returns what the goal calls for on the fighter's turn in place of an attack: running, or evading.
-
-    An `unknown` enemy is judged as an unhurt copy of the fighter.
-    """
-    if not e.goals:
+def escort(e: Encounter, fighter: Fighter) -> Prepared | None:
+    """Returns a move that keeps the fighter by an ally whom the side cannot afford to lose, if one is needed."""
+    ally = next((x for x in objectives.vital_to(e, fighter.side) if x.id != fighter.id), None)
+    if ally is None or e.grid is None or fighter.hold:
         return None
-    if objectives.must_escape(e, fighter):
-        return run(e, fighter)
-    guessed = {f.id: f.but(sheet=fighter.sheet, damage=0, stun=0) for f in e if f.id in unknown and f.in_fight}
-    return evade_to_hold_out(e.but(fighters={**e.fighters, **guessed}), fighter)
+    here, there = where_is(fighter), where_is(ally)
+    # An ally who is running is about to be further on.
+    ahead = run(e, refill(ally)) if objectives.must_escape(e, ally) else None
+    ahead_at = ahead.route.path[-1] if ahead and ahead.route else there
+    within = without_hazards(e, fighter, reachable(e, fighter, allowance(e, fighter).at_most(NEARBY)))
+    beside = [x for x in within if e.grid.side_by_side(x, there) and x != ahead_at]
+    if ahead is None and objectives.must_escape(e, ally) and (ways := ways_out_for(e, ally)):
+        # The ally is hemmed in, so make way.
+        way = min(ways, key=lambda square: math.dist(square, there))
+        behind = [square for square in beside if math.dist(square, way) >= math.dist(there, way)]
+        beside = behind or [x for x in within if x not in ways and not e.grid.side_by_side(x, there)]
+    best = min(beside, key=lambda square: (round(math.dist(square, ahead_at), 6), square != here), default=None)
+    if best == here:
+        return None
+    moving = if_legal(e, fighter, Action("move", square=best) if best else Action("move", toward=ally.id))
+    return None if moving is None or moving.ends_on_a_hazard else moving

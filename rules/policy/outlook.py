@@ -36,6 +36,8 @@ from rules.tactics.estimates import absorbed, harm_chances, least_harm, margin
 
 MOST_ENEMIES, MOST_ALLIES = 8, 5
 """In a larger fight, only this many of the nearest enemies and allies are considered."""
+VITAL, PREY = 3, 1
+"""The extra weight of an ally that must not fall, and of an enemy that must, where 1 is a whole side."""
 PLUS_ONE = 0.3
 """Roughly how much +1 on a roll raises a blow's score, as a fraction of that score."""
 
@@ -107,12 +109,12 @@ class Outlook:
     def weight(self, fighter: Fighter) -> float:
         """Returns how much the fighter matters: its unhurt strength as a fraction of its side's current strength.
 
-        If its fall would decide the fight, it matters as much again as all of its side.
+        If its fall would decide the fight, it matters much more.
         """
         if fighter.id not in self._weights:
-            is_decisive = fighter.id in self._vital or fighter.id in self._prey
+            decisive = VITAL if fighter.id in self._vital else PREY if fighter.id in self._prey else 0
             strength = self.threat(fighter) / self._strengths[fighter.side != self.me.side]
-            self._weights[fighter.id] = strength + is_decisive
+            self._weights[fighter.id] = strength + decisive
         return self._weights[fighter.id]
 
     def rates(self, attacker: Fighter, target: Fighter) -> Rates:

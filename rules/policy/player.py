@@ -1,8 +1,9 @@
 """Decides for an autoplayed fighter. Its temper and the goals come first, and its level decides the rest."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
+from rules.actions.grappling import pushed_to
 from rules.board.ground import is_a_hazard
 from rules.board.movement import can_get_at, where_is
 from rules.commands import Command, Cover
@@ -10,6 +11,7 @@ from rules.flow.declaring import Prepared
 from rules.model.state import Action, Encounter, Fighter
 from rules.policy import Level, easy, guarding, hard, keeping_safe, teamwork
 from rules.policy.easy import Pick
+from rules.policy.suggestions import suggest
 from rules.tactics import objectives
 from rules.tactics.auto_actions import attackers_of, if_legal
 
@@ -39,9 +41,42 @@ def act(e: Encounter, fighter: Fighter, level: Level, pick: Pick) -> Prepared | 
         return guarding.beside(e, fighter, ward, chosen)
     if chosen and fighter.temper == "bold":
         return _as_a_big_blow(chosen)
+    if level == "hard" and (charge := _charge(e, fighter)):
+        chosen = guarding.beside(e, fighter, charge, chosen)
     if chosen and _gives_up_its_ground(chosen):
         return if_legal(e, fighter, Action("evade"))
+    if chosen is None or chosen.attempt.action_type.key == "evade":
+        return keeping_safe.escort(e, fighter) or chosen
     return chosen
+
+
+def advice(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> Prepared | None:
+    """Returns an action to offer a player before the attacks, if the goal or the ground calls for one.
+
+    That is running, evading, keeping up with an ally, or a push onto a hazard. An `unknown` enemy is judged as an
+    unhurt copy of the fighter, and never pushed.
+    """
+    if objectives.must_escape(e, fighter):
+        return keeping_safe.run(e, fighter)
+    if e.grid and e.grid.has("hazard") and not any(x.id in unknown for x in objectives.enemies(e, fighter)):
+        best = hard.act(e, fighter)
+        if best and _pushes_onto_a_hazard(best):
+            return best
+    if not e.goals:
+        return None
+    guessed = {f.id: f.but(sheet=fighter.sheet, damage=0, stun=0) for f in e if f.id in unknown and f.in_fight}
+    if evading := keeping_safe.evade_to_hold_out(e.but(fighters={**e.fighters, **guessed}), fighter):
+        return evading
+    escorting = keeping_safe.escort(e, fighter) if _charge(e, fighter) else None
+    return None if escorting is None or suggest(e, fighter, unknown=unknown).by_target else escorting
+
+
+def _pushes_onto_a_hazard(chosen: Prepared) -> bool:
+    e, actor, target, _, action_type, _ = chosen.attempt
+    if action_type.key != "push" or e.grid is None or not target.in_fight:
+        return False
+    behind = pushed_to(where_is(target), chosen.route.path[-1] if chosen.route else where_is(actor))
+    return behind in e.grid and is_a_hazard(e, target, behind) and all(other.square != behind for other in e)
 
 
 def answer(e: Encounter, fighter: Fighter, level: Level) -> Prepared | None:
@@ -64,16 +99,13 @@ def answer(e: Encounter, fighter: Fighter, level: Level) -> Prepared | None:
         return stepping_in
     vital = objectives.vital_to(e, fighter.side) if level == "hard" else []
     charges, chosen = [ward] if ward else [x for x in vital if x.id != fighter.id], answering(e, fighter)
-    if (
-        chosen
-        and charges
-        and 0 < chosen.price.actions == fighter.unused
-        and not _is_worth_the_last_action(chosen, charges)
-    ):
-        # Keep one action for whoever may need it.
-        cheaper = answering(e, fighter.but(unused=fighter.unused - 1, used=fighter.used + 1))
-        return if_legal(e, fighter, cheaper.attempt.action) if cheaper else None
-    return chosen
+    if not (chosen and charges and 0 < chosen.price.actions == fighter.unused) or _may_win(chosen):
+        return chosen
+    # Keep one action for whoever may need it, unless they need it now.
+    cheaper = answering(e, fighter.but(unused=fighter.unused - 1, used=fighter.used + 1))
+    if cheaper:
+        return if_legal(e, fighter, cheaper.attempt.action)
+    return chosen if _is_in_danger(e, charges) else None
 
 
 def announcements(e: Encounter, fighter: Fighter, level: Level) -> list[Command]:
@@ -115,6 +147,13 @@ def _prey(e: Encounter, fighter: Fighter, level: Level) -> Fighter | None:
     if level == "hard" and not objectives.is_in_a_hurry(e, fighter.side):
         return None
     return _easiest(e, fighter, objectives.prey_of(e, fighter.side))
+
+
+def _charge(e: Encounter, fighter: Fighter) -> Fighter | None:
+    """Returns an ally to stay beside: one who does not fight and must not fall, if there is no prey to go after."""
+    allies = (other for other in objectives.vital_to(e, fighter.side) if other.id != fighter.id)
+    helpless = (other for other in allies if other.temper == "bystander" or objectives.must_escape(e, other))
+    return None if objectives.prey_of(e, fighter.side) else next(helpless, None)
 
 
 def _easiest(e: Encounter, fighter: Fighter, enemies: Sequence[Fighter]) -> Fighter | None:
@@ -178,16 +217,17 @@ def _gives_up_its_ground(chosen: Prepared) -> bool:
     return bool(is_waiting) and action_type.family == "move" and not is_needed
 
 
-def _is_worth_the_last_action(chosen: Prepared, charges: Sequence[Fighter]) -> bool:
-    """Returns whether the answer may decide the fight: it could drop the prey, or one of `charges` is in danger."""
+def _may_win(chosen: Prepared) -> bool:
+    """Returns whether the action could drop the prey, or is the last that the fighter will get to take."""
     e, fighter, target, weapon, action_type, _ = chosen.attempt
-    assert e.exchange is not None
-    if e.phase == "cover" or objectives.has_had_its_last_turn(e, fighter):
-        return True
-    if target in objectives.prey_of(e, fighter.side) and action_type.strength(weapon) >= _health_left(target):
-        return True
+    is_prey = target in objectives.prey_of(e, fighter.side)
+    return (is_prey and action_type.strength(weapon) >= _health_left(target)) or objectives.has_had_its_last_turn(e, fighter)
+
+
+def _is_in_danger(e: Encounter, charges: Sequence[Fighter]) -> bool:
+    """Returns whether one of them faces a blow that could take half of the health that it has left."""
     return any(
-        2 * max(weapon.power for weapon in attacker.sheet.at_hand) >= _health_left(charge)
+        2 * max(weapon.power for weapon in attacker.sheet.at_hand) > _health_left(charge)
         for charge in charges
         for attacker in attackers_of(e, charge.id)
     )

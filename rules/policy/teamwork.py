@@ -28,7 +28,9 @@ def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
         return commands
     if commands := for_the_goal(e, fighter):
         return as_the_bots(commands)
-    return [] if _to_be_covered(e, fighter) else [*_cover(e, fighter), *_plan(e, fighter)]
+    # Whoever has an ally to keep alive needs its actions for that.
+    has_a_charge = any(ally.id != fighter.id for ally in objectives.vital_to(e, fighter.side))
+    return [] if has_a_charge else [*_cover(e, fighter), *_plan(e, fighter)]
 
 
 def letting_go(e: Encounter, fighter: Fighter) -> list[Command]:
@@ -60,7 +62,7 @@ def for_the_goal(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -
 
 
 def _before_time_runs_out(e: Encounter, fighter: Fighter) -> list[Fighter]:
-    """Returns whose turns follow the fighter's, if it is the last that it will get: the round ends, or the prey flees."""
+    """Returns whose turns follow the fighter's, if that is its last before the time limit or the prey's flight."""
     if not objectives.is_in_a_hurry(e, fighter.side):
         return []
     following = list(_after(e, fighter))
@@ -115,7 +117,11 @@ def worth_offering(e: Encounter, fighter: Fighter, unknown: Container[int] = ())
     others = list(_after(e, fighter))
     allies = [other for other in others if other.side == fighter.side]
     needs_a_ward = fighter.covering is None or not e[fighter.covering].in_fight
-    if _to_be_covered(e, fighter) or not allies or not (needs_a_ward or (others[0] is allies[0] and not fighter.plans)):
+    if (
+        any(x.id != fighter.id for x in objectives.vital_to(e, fighter.side))
+        or not allies
+        or not (needs_a_ward or (others[0] is allies[0] and not fighter.plans))
+    ):
         return None
     a_round = sum(_most_harm_in_a_round(each) for each in (fighter, *allies))
     weak = [x for x in enemies_of(e, fighter) if x.id in unknown or x.sheet.health - x.total_damage <= a_round]

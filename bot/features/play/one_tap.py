@@ -3,9 +3,9 @@
 from itertools import chain
 
 from bot.controls.channel import (
+    AdvisedButton,
     CoverAllyButton,
     FollowAllyButton,
-    ForTheGoalButton,
     OneTapButton,
     SlipFreeButton,
     name_key,
@@ -21,7 +21,7 @@ from rules import Action, Fighter, Illegal
 from rules.actions.handling import within_grasp
 from rules.commands import Command, Cover, PlanAction
 from rules.flow.options import role_for
-from rules.policy import keeping_safe, teamwork
+from rules.policy import player, teamwork
 from rules.policy.suggestions import again, against, enemies_of
 
 
@@ -35,14 +35,14 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
     return Reply(if_nothing_else=DECLARED)
 
 
-@handles(ForTheGoalButton)
-async def for_the_goal(request: Request, fighter: int) -> Reply:
-    """Runs for a way out, or evades."""
+@handles(AdvisedButton)
+async def take_advice(request: Request, fighter: int) -> Reply:
+    """Runs for a way out, evades, keeps up with an ally, or pushes an enemy onto a hazard."""
     async with take_step(request) as step:
         own, view = _own_fighter(step, fighter), step.public_view
-        chosen = await step.compute(keeping_safe.for_the_goal, view.encounter, own, view.secret)
+        chosen = await step.compute(player.advice, view.encounter, own, view.secret)
         if chosen is None:
-            raise Illegal("The goal no longer calls for that. Press More… for all that you can do.")
+            raise Illegal("That is no longer possible or needed. Press More… for all that you can do.")
         await step.compute(declare, step, [own], lambda _: chosen.attempt.action)
     return Reply(if_nothing_else=DECLARED)
 

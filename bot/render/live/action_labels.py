@@ -9,6 +9,7 @@ from bot.render.text import clip, last_word, length, percent, plural, shorten
 from rules import Fighter
 from rules.combat.counters import Price
 from rules.flow.declaring import Prepared
+from rules.tactics.objectives import must_escape, vital_to
 from rules.tactics.odds import Forecast, forecast
 
 LONGEST_LABEL = 34
@@ -40,13 +41,19 @@ def attack_label(view: View, prepared: Prepared) -> str:
     return label(view, prepared, ATTACK_MARK, names)
 
 
-def goal_label(view: View, prepared: Prepared) -> str:
-    """Returns the label of an action that a goal calls for: evading, or a step on the way out."""
-    grid, action_type = view.encounter.grid, prepared.attempt.action_type
-    running = f"Run for the {'exit' if grid and grid.has('exit') else 'edge'}"
+def advice_label(view: View, prepared: Prepared) -> str:
+    """Returns the label of an action that the goal or the ground calls for."""
+    encounter, actor, target, _, action_type, _ = prepared.attempt
+    cost = cost_of(view, prepared.price)
+    if action_type.key == "push":
+        return fitted("⚠️ Push ", short_name(view, target.id), f" on hazard{cost} {percent(forecast(prepared).hit)}")
+    if action_type.key == "move" and not must_escape(encounter, actor):
+        ally = next(other for other in vital_to(encounter, actor.side) if other.id != actor.id)
+        return fitted("🛡️ Stay by ", short_name(view, ally.id), cost)
+    running = f"Run for the {'exit' if encounter.grid and encounter.grid.has('exit') else 'edge'}"
     running = "Run onto the hazard" if prepared.ends_on_a_hazard else running
     words = {"evade": "💨 Evade: +2 defence", "move": f"🏃 {running}", "escape": "🏃 Break free"}
-    return words.get(action_type.key, f"🏃 {action_type.name.capitalize()}") + cost_of(view, prepared.price)
+    return words.get(action_type.key, f"🏃 {action_type.name.capitalize()}") + cost
 
 
 def label(view: View, prepared: Prepared, mark: str, names: list[str]) -> str:

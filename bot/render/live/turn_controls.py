@@ -1,11 +1,11 @@
 """The buttons of a turn: at most six, of which the first few act in one tap. `More…` has everything else."""
 
 from bot.controls.channel import (
+    AdvisedButton,
     CoverAllyButton,
     EndFightButton,
     EndTurnButton,
     FollowAllyButton,
-    ForTheGoalButton,
     MoreButton,
     OneTapButton,
     ResumeButton,
@@ -17,14 +17,14 @@ from bot.controls.matches import NextSceneButton, RematchButton
 from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.files import adventure
-from bot.render.live.action_labels import ATTACK_MARK, attack_label, cost_of, fitted, goal_label
+from bot.render.live.action_labels import ATTACK_MARK, advice_label, attack_label, cost_of, fitted
 from bot.render.message import Button, Row
 from bot.render.scope import this_fight, this_moment, this_turn
 from rules import Fighter
 from rules.combat.counters import Price
 from rules.commands import Command, Cover, PlanAction
 from rules.flow.declaring import Prepared
-from rules.policy import keeping_safe, teamwork
+from rules.policy import player, teamwork
 from rules.policy.suggestions import enemies_of, suggest
 
 _CHOICES = 3
@@ -99,8 +99,8 @@ def other_target_buttons(view: View, fighter: Fighter) -> list[Button]:
 def _other_buttons(view: View, holder: Fighter) -> tuple[list[Button], list[Button]]:
     """Returns the button to put before the attacks, or else the one to put after them, as two lists."""
     encounter = view.encounter
-    if safe := keeping_safe.for_the_goal(encounter, holder, view.secret):
-        return [Button(goal_label(view, safe), ForTheGoalButton(holder.id, **this_moment(view)))], []
+    if safe := player.advice(encounter, holder, view.secret):
+        return [Button(advice_label(view, safe), AdvisedButton(holder.id, **this_moment(view)))], []
     if commands := teamwork.for_the_goal(encounter, holder, view.secret):
         return [_teamwork_button(view, commands[0], holder.sheet.speed - holder.penalty)], []
     offer = teamwork.worth_offering(encounter, holder, view.secret)
