@@ -7,8 +7,9 @@ from discord.ext import commands
 
 from bot import limits
 from bot.features.autocomplete import from_lists, in_a_fight, on_sheets
-from bot.features.encounters import events, foes, goals, history, joining, leaving, lifecycle, simulation, status
+from bot.features.encounters import foes, history, joining, leaving, lifecycle, simulation, status
 from bot.features.encounters.tempers import Nature
+from bot.features.goals import events, goals
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from cogs import bounds

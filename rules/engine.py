@@ -62,7 +62,7 @@ def apply_together(
     draft = EncounterDraft(encounter, roll)
     for command in commands:
         handle(draft, command)
-    turns.advance(draft, was_decided=encounter.decided)
+    turns.advance(draft)
     if verdict := draft.e.verdict:
         if verdict != encounter.verdict:
             draft.emit(Judged(verdict))

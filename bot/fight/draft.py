@@ -35,7 +35,7 @@ class Draft:
         online_since: float = 0,
         shown_at: float = 0,
     ) -> None:
-        self.before = self.fight = with_labels_and_colours(fight).with_seats_listed()
+        self.before = self.fight = with_labels_and_colours(fight).with_the_engine_told()
         self.seq, self.now, self.roll = seq, now, roll
         self.benched, self.online_since = benched, online_since
         self.shown_at = min(shown_at, now)

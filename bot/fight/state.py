@@ -320,14 +320,15 @@ class Fight(Value):
         seats = (*self.seats.values(), *(npc.seat for npc in self.lurkers))
         return bool(self.map_pictures) or any(seat.portrait for seat in seats)
 
-    def with_seats_listed(self) -> "Fight":
-        """Tells the engine what it must know of the seats: who is `hidden`, and who `may_surrender` by autoplay."""
-        encounter, fighters = self.encounter, self.encounter.fighters
-        hidden = tuple(id for id in fighters if self.seats[id].hidden)
-        may_surrender = tuple(id for id, f in fighters.items() if f.gives_up == "surrenders" and self.autoplays(id))
-        if (hidden, may_surrender) == (encounter.hidden, encounter.may_surrender):
+    def with_the_engine_told(self) -> "Fight":
+        """Tells the engine who is `hidden`, who `may_surrender` by autoplay, and whether play `stops_when_decided`."""
+        encounter, seats, stops = self.encounter, self.seats, self.mode.stops_when_decided
+        hidden = tuple(id for id in encounter.fighters if seats[id].hidden)
+        yielding = (id for id, fighter in encounter.fighters.items() if fighter.gives_up == "surrenders")
+        may_surrender = tuple(id for id in yielding if seats[id].autoplay != "off")
+        if (hidden, may_surrender, stops) == (encounter.hidden, encounter.may_surrender, encounter.stops_when_decided):
             return self
-        return self.but(encounter=encounter.but(hidden=hidden, may_surrender=may_surrender))
+        return self.but(encounter=encounter.but(hidden=hidden, may_surrender=may_surrender, stops_when_decided=stops))
 
     def with_picture(self, key: str | None) -> "Fight":
         """Returns the fight with this background picture for its map. None removes the picture."""

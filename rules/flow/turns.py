@@ -67,7 +67,8 @@ def end_turn(draft: EncounterDraft, command: EndTurn) -> None:
         draft.set(formation=dict.fromkeys(e.formation, ()))
         draft.emit(Changed("plans-halted", fighter.id))
     withdraw_free_escapes(draft, but_for_turn=e.turns)
-    draft.set(leader_done=True, waited_this_round=True)
+    # Nobody is waiting for a bystander to strike, so its doing nothing makes no stand-off.
+    draft.set(leader_done=True, waited_this_round=e.waited_this_round or fighter.temper != "bystander")
     if not fighter.in_fight and not e.exchange:
         finish_turn(draft, "incapacitated")
 
@@ -82,11 +83,8 @@ def skip_turn(draft: EncounterDraft, command: SkipTurn) -> None:
     finish_turn(draft, "skipped")
 
 
-def advance(draft: EncounterDraft, *, was_decided: bool = True) -> None:
-    """Closes windows, runs plans and ends turns automatically, until someone has a choice to make.
-
-    If the fight has only just been won, it stops before the last enemy can shake off its stun, so that the win is seen.
-    """
+def advance(draft: EncounterDraft) -> None:
+    """Closes windows, runs plans and ends turns automatically, until someone has a choice to make."""
     while holder := draft.e.holder:
         has_just_ended = take_stock(draft)
         e = draft.e
@@ -96,8 +94,10 @@ def advance(draft: EncounterDraft, *, was_decided: bool = True) -> None:
             if not window_can_close(e):
                 return
             close_window(draft)
+        elif e.stops_when_decided and e.decided:
+            return
         elif not holder.in_fight:
-            if not e.sides_in_fight or (e.one_side_is_left and not was_decided and _is_about_to_wake(holder)):
+            if not e.sides_in_fight:
                 return
             finish_turn(draft, "incapacitated")
         elif not e.leader_done and has_a_choice(e, holder):
@@ -105,10 +105,6 @@ def advance(draft: EncounterDraft, *, was_decided: bool = True) -> None:
         # Once a goal has decided the fight, a formation acts only if someone plays on.
         elif not (e.formation and (e.leader_done or not e.verdict) and act(draft, None)):
             finish_turn(draft, "done" if e.leader_done else "spent")
-
-
-def _is_about_to_wake(fighter: Fighter) -> bool:
-    return not fighter.out and fighter.damage < fighter.sheet.health
 
 
 def take_stock(draft: EncounterDraft) -> bool:

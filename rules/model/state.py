@@ -304,6 +304,8 @@ class Encounter(Value):
     triggers: tuple[Trigger, ...] = ()
     may_surrender: tuple[int, ...] = ()
     """The autoplayed fighters that surrender when beaten. The turn of one who is beaten never passes by itself."""
+    stops_when_decided: bool = False
+    """If True, no turn passes once the fight is decided, so that the last enemy cannot shake off its stun and wake."""
 
     def __getitem__(self, fighter: int) -> Fighter:
         try:

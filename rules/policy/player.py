@@ -221,7 +221,9 @@ def _may_win(chosen: Prepared) -> bool:
     """Returns whether the action could drop the prey, or is the last that the fighter will get to take."""
     e, fighter, target, weapon, action_type, _ = chosen.attempt
     is_prey = target in objectives.prey_of(e, fighter.side)
-    return (is_prey and action_type.strength(weapon) >= _health_left(target)) or objectives.has_had_its_last_turn(e, fighter)
+    return (is_prey and action_type.strength(weapon) >= _health_left(target)) or objectives.has_had_its_last_turn(
+        e, fighter
+    )
 
 
 def _is_in_danger(e: Encounter, charges: Sequence[Fighter]) -> bool:

@@ -51,7 +51,7 @@ def play_out(
         draft.events.clear()
     e, left = draft.e, draft.e.sides_in_fight
     winner = e.verdict.winner if e.verdict else left.pop() if len(left) == 1 else None
-    rounds = min((e.verdict or e).round - first_round + 1, MAX_ROUNDS)
+    rounds = max(1, min((e.verdict or e).round - first_round + 1, MAX_ROUNDS))
     return Outcome(winner, rounds, e.exchanges - encounter.exchanges, frozenset(f.id for f in e if not f.awake))
 
 

@@ -51,7 +51,7 @@ def moves(draft: Draft) -> Iterator[None]:
     autoplay.turn_off_if_player_acted(draft)
     autoplay.withdraw_announcements(draft)
     lurking.sync_with_encounter(draft)
-    draft.fight = draft.fight.with_seats_listed()
+    draft.fight = draft.fight.with_the_engine_told()
     entries_checked, asked = 0, Asked()
     while not (draft.fight.paused or draft.fight.ended) and draft.encounter.holder:
         autoplay.stop_or_resume(draft, entries_checked)
@@ -65,7 +65,7 @@ def moves(draft: Draft) -> Iterator[None]:
             if not (draft.encounter.exchange or _run_turn(draft)):
                 return
         lurking.sync_with_encounter(draft)
-        draft.fight = draft.fight.with_seats_listed()
+        draft.fight = draft.fight.with_the_engine_told()
         yield
 
 

@@ -46,7 +46,8 @@ def advice_label(view: View, prepared: Prepared) -> str:
     encounter, actor, target, _, action_type, _ = prepared.attempt
     cost = cost_of(view, prepared.price)
     if action_type.key == "push":
-        return fitted("⚠️ Push ", short_name(view, target.id), f" on hazard{cost} {percent(forecast(prepared).hit)}")
+        terms = "" if view.plain else f"{cost} {percent(forecast(prepared).hit)}"
+        return fitted("⚠️ Push ", short_name(view, target.id), f" on hazard{terms}")
     if action_type.key == "move" and not must_escape(encounter, actor):
         ally = next(other for other in vital_to(encounter, actor.side) if other.id != actor.id)
         return fitted("🛡️ Stay by ", short_name(view, ally.id), cost)

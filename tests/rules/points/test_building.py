@@ -17,7 +17,7 @@ def slots(one):
 
 def test_any_steps_leave_a_legal_sheet_and_a_step_up_never_costs_less():
     chance = Random(1)
-    for one, _ in ready_sheets.everyone():
+    for one, *_ in ready_sheets.everyone():
         for _ in range(60):
             by = chance.choice((-1, 1))
             new = check_sheet(stepped(one, chance.choice(list(parts_of(one))), by))

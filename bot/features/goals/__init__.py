@@ -1,0 +1,1 @@
+"""What a fight is about: each side's goals, and the events that a GM prepares."""
