@@ -79,7 +79,7 @@ def test_the_engine_names_no_slash_command():
 
 def test_following_advice_never_leads_to_a_refusal_that_points_back():
     chance, followed = Random(1), Counter()
-    for fight in range(60):
+    for fight in range(80):
         e = random_play.fresh_fight(chance, with_map=fight % 3 > 0)
         for _ in range(40):
             with suppress(Refusal):
