@@ -53,8 +53,10 @@ def on_the_tracker(view: View) -> list[str]:
     sides = sorted(dict.fromkeys(goal.side for goal in encounter.goals_in_play), key=lambda side: side != PARTY)
     for side in sides[:_MOST_SIDES]:
         goals = [goal for goal in encounter.goals_in_play if goal.side == side]
-        parts = [_progress(encounter, goal) for goal in goals if goal.kind != "protect"]
-        if wards := [_name(encounter, goal) for goal in goals if goal.kind == "protect"]:
+        protected = [goal.fighter for goal in goals if goal.kind == "protect"]
+        parts = [_progress(encounter, goal, goal.fighter in protected) for goal in goals if goal.kind != "protect"]
+        escorted = [goal.fighter for goal in goals if goal.kind == "escape"]
+        if wards := [_name(encounter, x) for x in goals if x.kind == "protect" and x.fighter not in escorted]:
             parts.append(f"protect {listing(wards, _MOST_PROTECTED)}")
         told = " · ".join(parts)
         told = f"{told[0].upper()}{told[1:]}" if sides == [PARTY] else f"{escape(shorten(side, 20))}: {told}"
@@ -66,7 +68,7 @@ def _name(encounter: Encounter, goal: Goal) -> str:
     return escape(shorten(encounter[goal.fighter].name, 24)) if goal.fighter else ""
 
 
-def _progress(encounter: Encounter, goal: Goal) -> str:
+def _progress(encounter: Encounter, goal: Goal, is_protected: bool) -> str:
     left = (goal.rounds or 0) - max(1, encounter.round) + 1
     has_begun = encounter.phase != "setup"
     is_the_last = left <= 1 and has_begun
@@ -74,7 +76,7 @@ def _progress(encounter: Encounter, goal: Goal) -> str:
         return f"survive {'this round' if is_the_last else plural(left, 'more round' if has_begun else 'round')}"
     when = "" if not goal.rounds else " this round" if is_the_last else f" within {plural(left, 'round')}"
     if who := _name(encounter, goal):
-        return f"defeat {who}{when}" if goal.kind == "defeat" else f"get {who} out{when}"
+        return f"defeat {who}{when}" if goal.kind == "defeat" else f"get {who} out{' alive' * is_protected}{when}"
     side = [fighter for fighter in encounter if fighter.side == goal.side]
     out = sum(fighter.out == "fled" for fighter in side)
     return f"escape{when}" + (f": {out} of {out + sum(fighter.in_fight for fighter in side)} out" if out else "")

@@ -15,7 +15,7 @@ from rules.flow.targets import legal_targets
 from rules.model.sheet import Weapon
 from rules.model.state import Action, Encounter, Fighter
 from rules.tactics.estimates import expected_harm
-from rules.tactics.objectives import vital_to
+from rules.tactics.objectives import is_losing_its_prey, vital_to
 
 ReactionMode = Literal["ask", "ask-if-attacked", "wait-for-me", "pass", "strike-back", "defend-allies"]
 AUTOMATIC: tuple[ReactionMode, ...] = ("strike-back", "defend-allies")
@@ -115,12 +115,15 @@ def strike(e: Encounter, fighter: Fighter, keep: int = 0, *, wade_in: bool = Tru
 def is_called_on(e: Encounter, fighter: Fighter) -> bool:
     """Returns whether the open window concerns the fighter directly.
 
-    It does if it is for cover, if the fighter is attacked, or if someone is whom its side cannot afford to lose.
+    It does if it is for cover, if the fighter is attacked, or if a goal hangs on it: the attack is on someone whom the
+    side cannot afford to lose, or the side's prey is fleeing.
     """
     if e.exchange is None:
         return False
     attacked = e.exchange.attacked
-    return e.phase == "cover" or fighter.id in attacked or any(x.id in attacked for x in vital_to(e, fighter.side))
+    if e.phase == "cover" or fighter.id in attacked:
+        return True
+    return any(x.id in attacked for x in vital_to(e, fighter.side)) or is_losing_its_prey(e, fighter.side)
 
 
 def reaction(e: Encounter, fighter: Fighter, mode: ReactionMode, keep: int, *, ally_defended: bool) -> Prepared | None:

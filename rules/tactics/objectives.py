@@ -48,6 +48,12 @@ def is_hunted(e: Encounter, fighter: Fighter) -> bool:
     return any(goal.kind == "defeat" and goal.fighter == fighter.id for goal in _open_goals(e))
 
 
+def is_losing_its_prey(e: Encounter, side: str) -> bool:
+    """Returns whether, in the open exchange, an enemy is fleeing whom the side must not let go."""
+    fleeing = (e[x.actor] for x in e.exchange.declared if x.action.word == "flee") if e.goals and e.exchange else ()
+    return any(x.side != side and (is_hunted(e, x) or must_escape(e, x)) for x in fleeing)
+
+
 def rounds_to_hold_out(e: Encounter, side: str) -> int:
     """Returns how many rounds the side must still survive, counting this one, or 0 if that is not its goal."""
     last = next((goal.rounds or 0 for goal in _open_goals(e) if goal.kind == "survive" and goal.side == side), 0)

@@ -11,6 +11,7 @@ from rules.model.grid import square_name
 from rules.policy import player, teamwork
 from rules.policy.simulation import MAX_ROUNDS, Wave, play_out
 from rules.policy.suggestions import suggest
+from rules.tactics.auto_actions import is_called_on
 from tests.rules.game import FIELD, MISS, Game, sheet
 from tests.support import random_play
 
@@ -325,3 +326,15 @@ def test_whatever_has_happened_the_bot_chooses_what_is_legal_and_spares_those_wh
                 assert fighter.temper != "bystander" or chosen.attempt.action_type.key == "escape"
             command = c.Declare(fighter.id, chosen.attempt.action) if chosen else declining
             e = random_play.checked_step(e, command, chance, must_be_legal=True)
+
+
+@pytest.mark.parametrize(
+    ("goal_of", "is_called"), [(("Party", "defeat", "Bo"), True), (("Foes", "escape"), True), (None, False)]
+)
+def test_an_enemys_flight_concerns_everyone_if_it_would_decide_the_fight(goal_of, is_called):
+    g = Game(["Ash"], ["Bo"])
+    if goal_of:
+        goal(g, *goal_of)
+    g.done("Ash")
+    g.act("Bo", "flee")
+    assert is_called_on(g.e, g["Ash"]) == is_called
