@@ -11,7 +11,7 @@ from bot.render.live.turn_controls import turn_rows
 from bot.store import explained
 from bot.store.connection.statements import Statement
 from rules.commands import Cover
-from rules.policy.teamwork import worth_offering
+from rules.policy.teamwork import for_the_goal, worth_offering
 
 _TOPICS_OF_BUTTONS: dict[type, Topic] = {CoverAllyButton: "cover", FollowAllyButton: "plan"}
 
@@ -54,8 +54,12 @@ async def _newly_offered(step: FightStep) -> list[Topic]:
 
 
 def _on_offer(view: View) -> Topic | None:
-    holder = view.encounter.holder
-    offer = worth_offering(view.encounter, holder, view.secret) if holder and holder.id not in view.secret else None
+    encounter, holder = view.encounter, view.encounter.holder
+    if holder is None or holder.id in view.secret:
+        return None
+    offer = next(iter(for_the_goal(encounter, holder, view.secret)), None) or worth_offering(
+        encounter, holder, view.secret
+    )
     return None if offer is None else "cover" if isinstance(offer, Cover) else "plan"
 
 
