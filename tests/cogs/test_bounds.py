@@ -38,6 +38,8 @@ SENT = {
     "campaign award": ("GM", {}),
     "campaign rest": ("GM", {"weeks": 1}),
     "encounter add": ("GM", {"character": "Wolf"}),
+    "encounter goal": ("GM", {"kind": "survive"}),
+    "encounter event": ("GM", {"down": "Bo", "say": "Oh"}),
     "encounter simulate": ("GM", {}),
     "gm damage": ("GM", {"character": "Bo"}),
     "gm heal": ("GM", {"character": "Bo"}),

@@ -57,6 +57,8 @@ COMMANDS = {
     "encounter join": (OWNERS, SPARE),
     "encounter leave": (OWNERS, ASH),
     "encounter add": (GMS, {"character": "Wolf"}),
+    "encounter goal": (GMS, {"kind": "survive", "rounds": 9}),
+    "encounter event": (GMS, {"round": 9, "say": "Dawn"}),
     "encounter settings": (GMS, {"window": "30"}),
     "encounter simulate": (GMS, {"fights": 1}),
     **dict.fromkeys(("encounter new", "encounter start", "encounter end", "encounter resume"), (GMS, {})),
@@ -106,18 +108,18 @@ COMMANDS = {
 }
 TAKE_A_SCENE = (
     "encounter new", "encounter add", "encounter simulate", "gm set", "gm remove", "gm undo",
-    "map create", "map paint", "map place", "map show", "map off",
+    "map create", "map paint", "map place", "map show", "map off", "encounter goal", "encounter event",
 )  # fmt: skip
 NEEDS_AN_EMPTY_CHANNEL = ("campaign create", "campaign use")
 
 # Ash is fighter 1 and Pip fighter 2, and Ash's sheet is character 1. A button may carry a select's choice.
 BUTTONS = {
     **dict.fromkeys(("strike", "other", "pass", "pass-turn", "more", "if-attacked"), (PLAYERS, ())),
-    **dict.fromkeys(("covers", "plans", "modes"), (PLAYERS, ())),
+    **dict.fromkeys(("covers", "plans", "modes", "step-in", "surrender"), (PLAYERS, ())),
     **dict.fromkeys(("end", "foes", "start", "same-party", "resume", "reveal"), (GMS, ())),
     "go": ({OWNER}, (1, 3, "", 0)),
     **dict.fromkeys(("cover-ally", "follow-ally"), ({OWNER}, (1, 2))),
-    "slip": ({OWNER}, (1,)),
+    **dict.fromkeys(("slip", "advised"), ({OWNER}, (1,))),
     "take-over": (OWNERS, (1,)),
     **dict.fromkeys(("spar", "adventure", "sides"), (UNBENCHED, ())),
     "side": (UNBENCHED, ("=Foes",)),

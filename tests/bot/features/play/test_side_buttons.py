@@ -11,10 +11,10 @@ async def offered(t, who):
 
 async def test_more_tells_someone_who_cannot_act_why_and_has_what_they_can_still_do(t):
     await t.fight(["Ash", "Pip"], ["Bo"])
-    everything = ["Cover", "Formation", "Reactions"]
+    everything = ["Cover", "Formation", "Reactions", "Surrender"]
     why, buttons = await offered(t, "Pip")
     assert "Ash's turn" in why and buttons == everything
-    assert (await offered(t, "Bo"))[1] == ["Reactions"]
+    assert (await offered(t, "Bo"))[1] == ["Reactions", "Surrender"]
     why, buttons = await offered(t, "Zed")
     assert "no fighter" in why and not buttons
     await t.do("GM", "gm pause")

@@ -14,7 +14,7 @@ def test_the_key_covers_every_sign_in_the_fighters_lines():
     seen = set()
     for step in steps():
         card = step.screen()[1].card
-        used = signs("".join(line for line in card.text.splitlines() if not line.startswith("🏁")))
+        used = signs("".join(line for line in card.text.splitlines() if not line.startswith(("🏁", "🎯"))))
         assert used <= signs(card.footer or ""), card
         seen |= used
     assert seen == set("●○✕❤🗡")

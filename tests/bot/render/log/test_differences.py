@@ -59,11 +59,13 @@ def test_a_new_field_of_the_state_is_either_reported_by_undo_or_known_to_be_book
         "name", "side", "sheet", "unused", "damage", "stun", "second_counter_used", "surprised", "on_ground",
         "covering", "plans", "evading", "cautious", "outreaching", "aiming", "drawn", "hold", "effects", "square",
         "fighters", "order", "phase", "round", "turn", "exchange", "formation", "grid", "dropped", "entrances",
-        "manoeuvres_used",
+        "manoeuvres_used", "out", "temper", "ward", "gives_up", "goals", "verdict",
     }  # fmt: skip
     bookkeeping = {
         "id", "used", "used_powerful", "used_second", "turns", "batch", "placed", "came_from", "brought", "exchanges",
         "leaders_target", "leader_done", "acted_this_round", "waited_this_round", "in_order", "absent", "had_turn",
-        "left_in", "reserves", "hidden", "cover_is_the_bots",
+        "left_in", "reserves", "hidden", "cover_is_the_bots", "may_surrender", "stops_when_decided",
     }  # fmt: skip
-    assert {field.name for kind in (Fighter, Encounter) for field in fields(kind)} == reported | bookkeeping
+    told_to_the_gm_alone = {"triggers"}
+    known = reported | bookkeeping | told_to_the_gm_alone
+    assert {field.name for kind in (Fighter, Encounter) for field in fields(kind)} == known
