@@ -23,6 +23,7 @@ from bot.render.message import Message, Upload
 from bot.store import scenes as scene_store
 from bot.store.campaigns import Campaign
 from rules import Illegal, Refusal
+from rules.model.goals import Goal
 
 
 @dataclass
@@ -33,6 +34,8 @@ class SceneBeingEdited:
     scene: Scene
     fight: Fight
     id: int = 0
+    has_lost_some: bool = False
+    """Whether saving has dropped goals or events, because the NPCs that they named are gone."""
 
     def new_draft(self, request: Request) -> Draft:
         """Returns a draft for a change to the lobby."""
@@ -40,13 +43,28 @@ class SceneBeingEdited:
 
     async def save(self, step: FightStep) -> None:
         """Stores the changed lobby as the scene's new setup, with a line in the audit trail."""
-        self.scene = self.scene.but(setup=scenes.setup_of(step.fight))
+        setup, encounter = scenes.setup_of(step.fight), step.encounter
+        if setup.goals or setup.triggers:
+            await step.request.app.background.threads.run(self.campaign.server, _require_workable, self.fight, setup)
+        self.has_lost_some = (len(setup.goals), len(setup.triggers)) != (len(encounter.goals), len(encounter.triggers))
+        self.scene = self.scene.but(setup=setup)
         async with edit_locked(step.request, self.campaign) as edit:
             for write in step.also_write:
                 await write(edit.conn)
             await scene_store.save(edit.conn, self.scene)
             edit.audit(step_audit(step.view, step.draft.entries, step.also_audit, "the scene "))
         images.sweep_soon(step.request.app, self.campaign)
+
+
+def _require_workable(before: Fight, setup: scenes.Setup) -> None:
+    """Refuses a change that spoils a goal or an event: the scene could not be played, nor its file imported."""
+    spoiled = list(scenes.unworkable(scenes.staged(Scene("", setup=setup))))
+    if len(spoiled) > len(list(scenes.unworkable(before))):
+        what, refusal = spoiled[0]
+        goal = "a goal of this scene", "Remove the goal first, with /encounter goal kind:none"
+        event = "an event of this scene", "Remove the event first, with /encounter event remove:True"
+        which, way_out = goal if isinstance(what, Goal) else event
+        raise Illegal(f"That would spoil {which}: {refusal.cause}. {way_out} and the same scene.", "goals")
 
 
 async def open_scene(request: Request, campaign: Campaign, scene: Scene) -> SceneBeingEdited:
@@ -99,7 +117,9 @@ async def reply_to_gm(step: FightStep, remark: Message | None = None, *, about_l
     """
     if isinstance(edited := step.destination, SceneBeingEdited):
         picture = await picture_of(step.request, step.campaign, edited.scene)
-        return Reply(scene_card.changed(edited.scene, picture, remark.content if remark else scene_card.SAVED))
+        lead = remark.content if remark else scene_card.SAVED
+        lead += " The goals and events that needed that NPC are gone too." * edited.has_lost_some
+        return Reply(scene_card.changed(edited.scene, picture, lead))
     if remark is None and step.draft.is_secret:
         remark = lurker_list.waiting(step.view)
     elif remark is None and (step.draft.audience == "gm" or about_lurkers):

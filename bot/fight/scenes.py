@@ -11,9 +11,11 @@ from bot.fight import casting, lurking
 from bot.fight.draft import Draft
 from bot.fight.npc import Npc
 from bot.fight.state import PARTY, Fight
-from rules import Fighter, Invalid
+from rules import Fighter, Invalid, Refusal
 from rules.board.deployment import usual_entrance
 from rules.commands import Leave, MarkEntrance, SetMap
+from rules.flow.goals import check_goal
+from rules.flow.triggers import check_trigger
 from rules.model.goals import Goal, Trigger
 from rules.model.grid import Area, Grid
 from rules.model.value import Value
@@ -118,6 +120,28 @@ def staged(scene: Scene) -> Fight:
     return draft.fight
 
 
+def unworkable(fight: Fight) -> Iterator[tuple[Goal | Trigger, Refusal]]:
+    """Yields each of a lobby's goals and events that cannot work there, with the reason."""
+    encounter = fight.encounter
+    for each in list[Goal | Trigger]((*encounter.goals, *encounter.triggers)):
+        try:
+            check_goal(encounter, each) if isinstance(each, Goal) else check_trigger(encounter, each)
+        except Refusal as refusal:
+            yield each, refusal
+
+
+def without_unworkable(setup: Setup) -> Setup:
+    """Returns the setup less the goals and events that would not work at its start."""
+    if not (setup.goals or setup.triggers):
+        return setup
+    fight = staged(Scene("", setup=setup))
+    bad, encounter = {each for each, _ in unworkable(fight)}, fight.encounter
+    return setup.but(
+        goals=tuple(own for own, x in zip(setup.goals, encounter.goals, strict=True) if x not in bad),
+        triggers=tuple(own for own, x in zip(setup.triggers, encounter.triggers, strict=True) if x not in bad),
+    )
+
+
 def setup_of(fight: Fight, *, as_they_stand: bool = False) -> Setup:
     """Returns the fight's NPCs and map as a setup. If the fight has begun, wounds and conditions are reset.
 
@@ -142,6 +166,9 @@ def setup_of(fight: Fight, *, as_they_stand: bool = False) -> Setup:
 
 def _with_own_keys(setup: Setup) -> Setup:
     """Gives the keys -1, -2 and so on to those NPCs that anything names. Drops what names anyone but these NPCs."""
+    # A guard whose ward has changed sides guards nobody, and a scene's file could not say otherwise.
+    sides = {npc.key: npc.side for npc in setup.everyone}
+    setup = setup.with_each(lambda npc: npc if sides.get(npc.ward) == npc.side else npc.but(ward=None))
     named = {npc.ward for npc in setup.everyone} | {goal.fighter for goal in setup.goals}
     named |= {id for trigger in setup.triggers for id in (trigger.hurt, trigger.down, *trigger.reveal)}
     old_keys = (npc.key for npc in setup.everyone if npc.key and npc.key in named)

@@ -23,7 +23,6 @@ from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import SheetEntry, to_fields
 from rules import Encounter, Invalid, Refusal, Sheet
 from rules.board.deployment import spread
-from rules.flow.goals import check_goal
 from rules.flow.triggers import check_trigger
 from rules.model.goals import MAX_GOALS, MAX_TRIGGERS, Goal, GoalKind, Trigger
 from rules.model.grid import Grid, area_names, square_name
@@ -35,6 +34,12 @@ from rules.tactics.auto_actions import ReactionMode
 FORMAT, VERSION = "mano-a-mano/scene", 2
 """Version 2 added goals, events, tempers, exits and hazards. A scene with none of them is written as version 1."""
 _NOT_A_SCENE = "That is not a scene's file, which /scene export writes. Sheets are read by /character import."
+_CAUSES = {
+    "unexpected_keyword_argument": "no scene has this key",
+    "tuple_type": "this must be a list, in square brackets",
+    "too_long": "this list holds at most {max_length} entries, and it has more",
+}
+"""Plainer words for some of pydantic's errors."""
 _no_other_keys = with_config(ConfigDict(extra="forbid"))
 _Text = Annotated[str, Field(max_length=1000)]
 
@@ -146,8 +151,7 @@ class SharedScene(NamedTuple):
         elif was.grid and (was.grid.width, was.grid.height) == (setup.grid.width, setup.grid.height):
             setup = setup.but(**{key: getattr(was, key) for key in ("entrance", "picture") if key not in self.keys})
         if setup != scene.setup:
-            with _errors_at(f"what it keeps of {old.name}"):
-                setup = _checked(scene.but(setup=setup))
+            setup = _checked(scene.but(setup=setup), f"what it keeps of {old.name}")
         return scene.but(setup=setup)
 
 
@@ -236,17 +240,20 @@ def read(data: bytes) -> SharedScene:
     if not decoded.is_unicode:
         note = f"The file is not Unicode, and was read as {decoded.encoding}. If names look wrong, save it as UTF-8."
         shared.notes.insert(0, note)
-    with _errors_at("the scene"):
-        return shared._replace(scene=shared.scene.but(setup=_checked(shared.scene)))
+    return shared._replace(scene=shared.scene.but(setup=_checked(shared.scene, "the scene", numbered=True)))
 
 
-def _checked(scene: Scene) -> Setup:
-    """Sets the scene up in a lobby, and returns it as read back. Refuses a goal or an event that cannot work there."""
-    fight = scenes.staged(scene)
-    for goal in fight.encounter.goals:
-        check_goal(fight.encounter, goal)
-    for trigger in fight.encounter.triggers:
-        check_trigger(fight.encounter, trigger)
+def _checked(scene: Scene, place: str, *, numbered: bool = False) -> Setup:
+    """Sets the scene up in a lobby, and returns it as read back. Refuses a goal or an event that cannot work there.
+
+    An error is said to be at `place`, or with `numbered` at the goal's or event's own place in the file.
+    """
+    with _errors_at(place):
+        fight = scenes.staged(scene)
+    goals, triggers = fight.encounter.goals, fight.encounter.triggers
+    for what, refusal in scenes.unworkable(fight):
+        own = f"goals, {goals.index(what) + 1}" if isinstance(what, Goal) else f"events, {triggers.index(what) + 1}"
+        raise _error_at(own if numbered else place, refusal.reason)
     return scenes.setup_of(fight)
 
 
@@ -257,7 +264,7 @@ def from_document(document: Mapping[str, Any]) -> SharedScene:
     except ValidationError as error:
         first = error.errors(include_input=False, include_url=False)[0]
         place = ", ".join(str(part + 1) if isinstance(part, int) else part[:40] for part in first["loc"])
-        cause = "no scene has this key" if first["type"] == "unexpected_keyword_argument" else first["msg"][:200]
+        cause = _CAUSES.get(first["type"], "").format_map(first.get("ctx", {})) or first["msg"][:200]
         raise _error_at(place, f"{cause}.") from None
     reader = _SetupReader(saved)
     with _errors_at("name, intro or notes"):
@@ -304,6 +311,8 @@ class _SetupReader:
         everyone, sheet = self.setup.everyone, names.find(saved.sheet, self._sheets.items(), "sheet")
         if len(everyone) + saved.count > MAX_FIGHTERS:
             raise refusals.too_many_with_lurkers(MAX_FIGHTERS)
+        if saved.ward and saved.temper not in ("wary", "guard"):
+            raise Invalid(f"Only a guard has a ward, and its temper is {saved.temper}. Take out one of the two.")
         name = names.clean_name(saved.name or sheet.name)
         seat = Seat(
             name, ready_made=sheet.name if self._ready.get(sheet.name) == sheet else None, hidden=saved.hidden,
@@ -345,11 +354,15 @@ class _SetupReader:
         if saved.kind != "protect" and any(x.side == side and x.kind != "protect" for x in self.setup.goals):
             raise Invalid(f"A side has one goal to win by, and {side} has one already. Take one of them out.")
         goal = Goal(side, saved.kind, npc.key if npc else None, saved.rounds)
-        self.setup = self.setup.but(goals=tuple(dict.fromkeys((*self.setup.goals, goal))))
+        if goal in self.setup.goals:
+            raise Invalid("That goal is there twice. Take one of them out.")
+        self.setup = self.setup.but(goals=(*self.setup.goals, goal))
 
     def add_event(self, saved: _SavedEvent) -> None:
         hurt, down = (None if name is None else self._npc(name).key for name in (saved.hurt, saved.down))
         area = () if saved.area is None else read_areas(saved.area)
+        if area and self.setup.grid is None:
+            raise Invalid("It has an area, and the file has no map. Give the event another cause, or give a map.")
         coming = dict.fromkeys(npc.key or 0 for name in saved.reveal for npc in self._lurkers(name))
         say = scenes.clean_event_text(saved.say)
         trigger = Trigger(saved.round, hurt, down, area, PARTY if area else "", say, tuple(coming), saved.damage)

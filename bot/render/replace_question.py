@@ -72,8 +72,8 @@ def scene_question(old: Scene, new: Scene) -> Message:
 
 def _gone_and_new(old: Sequence[Any], new: Sequence[Any]) -> list[str]:
     def told(saved: Any) -> str:
-        fields = ((key, ", ".join(x) if isinstance(x, tuple) else x) for key, x in asdict(saved).items() if x)
-        return ", ".join(f"{key} {value}" for key, value in fields)
+        fields = ((key, " and ".join(x) if isinstance(x, tuple) else x) for key, x in asdict(saved).items() if x)
+        return f"({', '.join(f'{key}: {value}' for key, value in fields)})"
 
     return [*(f"loses {told(x)}" for x in old if x not in new), *(f"gains {told(x)}" for x in new if x not in old)]
 

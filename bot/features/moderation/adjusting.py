@@ -139,8 +139,10 @@ async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) 
     chosen = [npc for npc in step.fight.lurkers if npc.name in names]
 
     def changed(npc: Npc) -> Npc:
-        temper, guarded, gives_up = changes.nature.applied_to(step, npc, own["side"] or npc.side, ward)
-        npc = npc.but(temper=temper, ward=guarded, gives_up=gives_up)
+        # A group can be told to guard one of its own.
+        if ward is None or npc.known_as != ward or len(chosen) == 1:
+            temper, guarded, gives_up = changes.nature.applied_to(step, npc, own["side"] or npc.side, ward)
+            npc = npc.but(temper=temper, ward=guarded, gives_up=gives_up)
         if not 0 <= (changes.unused or 0) <= npc.sheet.speed:
             raise refuse("no-room-for-actions", fighter=npc.name, most=npc.sheet.speed)
         if changes.second_weapon and not npc.sheet.second:

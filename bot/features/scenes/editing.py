@@ -13,7 +13,7 @@ from bot.core.scene_lookup import SceneRef, find_own_scene
 from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.features.scenes.showing import scene_reply
-from bot.fight.scenes import Scene, Setup, clean_text, setup_of
+from bot.fight.scenes import Scene, Setup, clean_text, setup_of, without_unworkable
 from bot.files import scene_file
 from bot.render import scene_card
 from bot.render.lurker_list import npc_changes
@@ -95,13 +95,16 @@ async def save(request: Request, name: str) -> Reply:
     async with lock_campaign(request, gm=True) as campaign:
         fight = (await load_fight(request)).fight
         setup = setup_of(fight, as_they_stand=True)
+        setup = await request.app.background.threads.run(request.server, without_unworkable, setup)
         if not (setup.everyone or setup.grid):
             raise Illegal("This encounter has no NPC and no map. Add some first, or begin with /scene new.")
         scene = Scene(title, setup=setup)
         if id := await id_by_name(request, campaign, title):
-            scene = (await find_own_scene(request, campaign, id)).but(setup=setup)
+            old = await find_own_scene(request, campaign, id)
+            parts = "NPCs, map, goals and events" if old.setup.goals or old.setup.triggers else "NPCs and map"
+            scene = old.but(setup=setup)
             request.confirm(
-                f"Replace the NPCs and map of {bold(scene.name)} with this encounter's? Its intro and notes stay.",
+                f"Replace the {parts} of {bold(scene.name)} with this encounter's? Its intro and notes stay.",
                 f"save over scene {id}",
             )
         async with edit_locked(request, campaign) as change:
@@ -110,7 +113,7 @@ async def save(request: Request, name: str) -> Reply:
             )
             change.audit(scene_card.audit("Saved this encounter as", scene))
     is_whole = (len(setup.goals), len(setup.triggers)) == (len(fight.encounter.goals), len(fight.encounter.triggers))
-    left_out = "" if is_whole else " It leaves out goals and events about players' characters, or that are used up."
+    left_out = "" if is_whole else " It leaves out goals and events that name a player or would not work again."
     return await scene_reply(request, campaign, scene, scene_card.SAVED + left_out)
 
 

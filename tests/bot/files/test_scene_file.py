@@ -35,6 +35,19 @@ def test_it_reads_the_same_as_an_editor_may_have_saved_it(encoding):
     assert scene_file.read(text.encode(encoding)).scene == read()
 
 
+def test_a_file_of_version_1_has_wary_npcs_that_never_give_up_and_is_written_as_version_1():
+    assert {(npc.temper, npc.gives_up) for npc in read().setup.everyone} == {("wary", "never")}
+    assert json.loads(scene_file.write(read(), {}))["version"] == 1
+
+
+def test_goals_and_events_written_by_hand_name_npcs_and_read_back_the_same():
+    goals, events = [{"kind": "defeat", "character": "wolf 2"}], [{"down": "Wolf 1", "reveal": "Cook"}]
+    scene = read(version=2, goals=goals, events=events)
+    written = scene_file.write(scene, {})
+    assert scene_file.read(written).scene == scene and json.loads(written)["version"] == 2
+    assert json.loads(written)["events"] == [{"down": "Wolf 1", "reveal": ["Cook"]}]
+
+
 def test_what_is_written_reads_back_the_same():
     assert scene_file.read(scene_file.write(read(), {})).scene == read()
 
@@ -42,7 +55,7 @@ def test_what_is_written_reads_back_the_same():
 @pytest.mark.parametrize(
     ("changes", "told"),
     [
-        ({"version": 2}, "must upgrade"),
+        ({"version": 3}, "must upgrade"),
         ({"note": "x"}, "at note: no scene has this key"),
         ({"name": " "}, "at name"),
         ({"map": {"rows": ["..", "."]}}, "at map"),
@@ -55,6 +68,23 @@ def test_what_is_written_reads_back_the_same():
         ({"npcs": [{"sheet": "Wolf", "count": 8}]}, "at the scene"),
         ({"npcs": [{"sheet": "Wolf", "count": 31}] * 2}, "at most 60"),
         ({"sheets": [{"name": "Cook", "health": 0}]}, "at sheets: Sheet 1, health"),
+        ({"npcs": [{"sheet": "Wolf", "ward": "Zed"}]}, "at the ward of Wolf: There is no NPC"),
+        ({"npcs": [{"sheet": "Wolf", "temper": "bold", "ward": "Zed"}]}, "at npcs, 1: Only a guard"),
+        ({"goals": {"kind": "escape"}}, "at goals: this must be a list"),
+        ({"goals": [{"kind": "win"}]}, "at goals, 1, kind"),
+        ({"goals": [{"kind": "escape", "side": "Foes"}, {"kind": "survive"}]}, "at goals, 2: .* Give rounds"),
+        ({"goals": [{"kind": "survive", "rounds": 100}]}, "at goals, 1: .* 1 to 99"),
+        ({"goals": [{"kind": "protect", "character": "Wolf 1"}] * 2}, "at goals, 2: That goal is there twice"),
+        ({"goals": [{"kind": "defeat", "character": "Cook"}]}, "at goals, 1: .* cannot name a lurker"),
+        ({"events": [{"round": n + 1, "say": "Oh"} for n in range(21)]}, "at events: this list holds at most 20"),
+        ({"events": [{"round": 2, "say": "x" * 501}]}, "at events, 1: .* at most 500"),
+        ({"events": [{"round": 2, "reveal": "Wolf 1"}]}, "at events, 1: There is no lurker"),
+        ({"events": [{"area": "C2", "damage": 1}]}, "at events, 1: All of C2 is wall"),
+        ({"events": [{"area": "A1", "damage": 1}], "map": None, "npcs": []}, "at events, 1: .* the file has no map"),
+        (
+            {"events": [{"hurt": "Wolf", "say": "Oh"}], "npcs": [{"sheet": "Wolf", "damage": 4}]},
+            "at events, 1: Wolf is at half health",
+        ),
     ],
 )
 def test_a_mistake_is_named_with_its_place(changes, told):
