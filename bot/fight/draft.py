@@ -102,6 +102,8 @@ class Draft:
         entries = events if new.round == old.round else _with_rounds(events, old.round)
         self.entries += filter(self._is_logged, entries) if self._unlogged else entries
         self.set_encounter(new)
+        if old.verdict and not new.decided:
+            self.note("reopened")
         if new.turns != old.turns:
             self._begin_turn(events)
         if (new.turns, new.exchanges, new.phase) != (old.turns, old.exchanges, old.phase):

@@ -14,7 +14,7 @@ NoteKind = Literal[
     "away", "gone", "skipped", "benched", "unbenched", "hidden", "revealed", "controller", "order-ended",
     "back", "sheet-gone", "stays-out", "round", "autoplay", "by-hand", "endless", "yields", "gave-way", "declined",
     "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud", "first-gm", "follows",
-    "advice",
+    "advice", "reopened",
 ]  # fmt: skip
 NOTE_TEXTS: dict[NoteKind, str] = {
     "opened": "The encounter is opened.",
@@ -51,6 +51,7 @@ NOTE_TEXTS: dict[NoteKind, str] = {
     "scene": "The GM sets a scene.",
     "follows": "🤝 {who} will attack together with {text}, on {text}'s next turn.",
     "advice": "💡 {text}",
+    "reopened": "The result no longer stands, and the fight goes on.",
     "order-ended": "{who} cannot repeat that attack.",
 }
 """What the channel is told for each kind of note. "round" and "read-aloud" have layouts of their own."""

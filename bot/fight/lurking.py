@@ -23,7 +23,16 @@ def set_lurkers(draft: Draft, lurkers: Iterable[Npc]) -> None:
     """Replaces the fight's lurkers and makes this step an undo point."""
     draft.set(lurkers=tuple(lurkers))
     draft.is_undo_point = True
+    _drop_events_about_nobody(draft)
     sync_with_encounter(draft)
+
+
+def _drop_events_about_nobody(draft: Draft) -> None:
+    """Drops the events that watch a lurker who has been removed, since the GM could no longer name them."""
+    keys, triggers = {npc.key for npc in draft.fight.lurkers}, draft.encounter.triggers
+    kept = tuple(x for x in triggers if (watched := x.hurt or x.down or 0) >= 0 or watched in keys)
+    if kept != triggers:
+        draft.set_encounter(draft.encounter.but(triggers=kept))
 
 
 def sync_with_encounter(draft: Draft) -> None:

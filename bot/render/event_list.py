@@ -33,7 +33,8 @@ def described(trigger: Trigger, names: Mapping[int, str]) -> str:
         coming and f"reveals {coming}",
         "has happened" if trigger.happened else "",
     )
-    return f"{bold(f'When {when}:')} {' · '.join(filter(None, effects)) or 'nothing, as its lurkers have gone'}"
+    told = " · ".join(filter(None, effects)) or "nothing, as its lurkers have come in or gone"
+    return f"{bold(f'When {when}:')} {told}"
 
 
 def lines(triggers: Sequence[Trigger], names: Mapping[int, str]) -> list[str]:
@@ -46,3 +47,24 @@ def prepared(view: View, lead: str = "") -> list[Message]:
     listed = lines(view.encounter.triggers, names_in(view))
     heading = "Events, which players see only when they happen:" if listed else "No event is prepared now."
     return list(map(Message, pages([f"{lead} {heading}".strip(), *listed], CONTENT_LIMIT)))
+
+
+def changes(old: View, new: View) -> list[str]:
+    """Returns a line for each event that is in only one of the two states, or has happened in only one."""
+    was, now = old.encounter.triggers, new.encounter.triggers
+    gone, lines = [trigger for trigger in was if trigger not in now], []
+    for trigger in (trigger for trigger in now if trigger not in was):
+        earlier = next((x for x in gone if _without_ids(x) == _without_ids(trigger)), None)
+        if earlier is None:
+            lines.append(f"Event prepared again. {described(trigger, names_in(new))}")
+            continue
+        gone.remove(earlier)
+        if earlier.happened != trigger.happened:
+            lead = "Event put back" if trigger.happened else "Event waiting again"
+            lines.append(f"{lead}. {described(trigger, names_in(new))}")
+    return [*(f"Event removed. {described(trigger, names_in(old))}" for trigger in gone), *lines]
+
+
+def _without_ids(trigger: Trigger) -> tuple[object, ...]:
+    """Returns what stays the same in an event when a lurker that it names comes in, and so gets a new id."""
+    return trigger.round, bool(trigger.hurt), bool(trigger.down), trigger.area, trigger.say, trigger.damage

@@ -121,6 +121,6 @@ def audit(lurkers: Sequence[Npc]) -> str:
 
 def npc_changes(old: Sequence[Npc], new: Sequence[Npc], gone: str, back: str) -> Iterator[str]:
     """Yields "<gone>: <NPC>" for the NPCs that are only in `old`, then "<back>: <NPC>" for those only in `new`."""
-    old, new = ([npc.but(key=None) for npc in npcs] for npcs in (old, new))
+    old, new = ([npc.but(key=None, ward=None) for npc in npcs] for npcs in (old, new))
     for lead, these, others in ((gone, old, new), (back, new, old)):
         yield from (f"{lead}: {line}" for line in described([npc for npc in these if npc not in others]))

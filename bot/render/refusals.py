@@ -41,6 +41,10 @@ HINTS = {
     "nothing-declared": "For a lasting modifier, use /gm effect.",
     "no-such-effect": "See /status.",
     "too-hurt-to-stand": "Use /gm heal first.",
+    "is-out": "It takes no more part, unless a GM brings it back with /gm set out:no.",
+    "goals-clash": "Remove the other goal first, with /encounter goal kind:none character:{fighter}.",
+    "too-many-goals": "Remove some first, with /encounter goal kind:none.",
+    "too-many-events": "Remove one first, with /encounter event remove:True. /status or /scene show lists them.",
 }
 """Advice that names a slash command. It replaces the engine's own advice in a refusal whose `way_out` is the key."""
 

@@ -59,6 +59,7 @@ async def targets(request: Request, filled: Filled) -> Suggestions:
         return _with_details(context, list(encounter))
     in_exchange = filled.get(FOR_AN_ACTION) and encounter.exchange
     others = legal_targets(encounter, actor) if in_exchange else [f for f in encounter if f.id != actor.id]
+    others = [other for other in others if other.out != "fled"]
     return _with_details(context, sorted(others, key=lambda other: (other.side == actor.side, not other.in_fight)))
 
 
@@ -67,7 +68,7 @@ async def allies(request: Request, filled: Filled) -> Suggestions:
     context = await _context(request, filled)
     mine = context.choose(filled["character"]) if filled.get("character") else context.mine()
     found = [f for f in context.encounter if not mine or any(f.side == own.side and f.id != own.id for own in mine)]
-    return _with_details(context, found)
+    return _with_details(context, [fighter for fighter in found if not fighter.out])
 
 
 async def own_fighters(request: Request, filled: Filled) -> Suggestions:

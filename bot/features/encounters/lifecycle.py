@@ -102,6 +102,8 @@ async def end(request: Request, winner: str | None = None) -> Reply:
                 "takes its place."
             )
         act_as_gm(step)
+        if winner is not None and step.encounter.phase == "setup":
+            raise Invalid("The fight has not started, so nobody can have won it. Leave winner out.")
         if winner is not None:
             await step.apply(NameWinner(existing_side(step, winner)))
         if not step.encounter.decided and step.encounter.order:

@@ -150,6 +150,8 @@ async def _mark_entrance(step: FightStep, areas: tuple[Area, ...]) -> None:
 
 
 async def _place_fighters(step: FightStep, fighters: list[Fighter], areas: tuple[Area, ...]) -> None:
+    if len(fighters) == 1 and fighters[0].out == "fled":
+        raise Illegal(f"{fighters[0].name} has fled, and is off the map. Bring it back first, with /gm set out:no.")
     if len(fighters) == 1 and (square := one_square(areas)):
         await step.apply_undoable(Place(fighters[0].id, square))
     elif fighters:

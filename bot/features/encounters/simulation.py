@@ -42,6 +42,8 @@ async def simulate(request: Request, fights: int | None, seconds: int | None, sc
         context = await read_fight(request)
         require_gm(request, context.campaign)
         fight, lead = context.fight, ""
+        if fight.hides_lurkers_from(request.user):
+            fight = fight.but(lurkers=(), encounter=fight.encounter.but(reserves=(), triggers=()))
     else:
         fight, lead = await _with_the_party(request, scene)
     limits.SIMULATED_FIGHTS.check(fights)

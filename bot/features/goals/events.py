@@ -1,8 +1,9 @@
 """/encounter event, for a fight or a scene. In `rules`, such an event is called a trigger."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from bot import limits
+from bot import limits, names
 from bot.core.request import Reply, Request
 from bot.core.scene_editing import SceneBeingEdited, reply_to_gm, take_gm_step
 from bot.core.step import FightStep
@@ -35,7 +36,10 @@ async def add(request: Request, typed: TypedEvent, scene: str | None) -> Reply:
     """Prepares an event. Players can see nothing of it until it happens."""
     async with take_gm_step(request, scene, audience="gm") as step:
         limits.DAMAGE_DEALT.check(typed.damage)
-        trigger = _cause(step, typed).but(say=clean_event_text(typed.say or ""), damage=typed.damage)
+        trigger = _cause(step, typed, lurkers.id_of).but(say=clean_event_text(typed.say or ""), damage=typed.damage)
+        if typed.reveal is not None and not step.fight.lurkers:
+            where = "" if scene is None else " and the same scene"
+            raise Illegal(f"Nobody is lurking. First add whoever is to come, with /encounter add lurking:True{where}.")
         if typed.reveal is not None:
             trigger = trigger.but(reveal=tuple(lurking.ids_for(step.draft, lurkers.named(step, typed.reveal))))
         await step.apply_undoable(AddTrigger(trigger))
@@ -46,7 +50,7 @@ async def add(request: Request, typed: TypedEvent, scene: str | None) -> Reply:
 async def remove(request: Request, typed: TypedEvent, scene: str | None) -> Reply:
     """Removes the events with the given cause. With `say`, removes only those whose text has that in it."""
     async with take_gm_step(request, scene, audience="gm") as step:
-        cause, triggers = _cause(step, typed), step.encounter.triggers
+        cause, triggers = _cause(step, typed, _watched), step.encounter.triggers
         gone = [x for x in triggers if _has_cause(x, cause) and (typed.say or "").casefold() in x.say.casefold()]
         if not gone:
             where = "/status" if scene is None else "/scene show"
@@ -56,19 +60,27 @@ async def remove(request: Request, typed: TypedEvent, scene: str | None) -> Repl
     return await _reply(step, "Removed.")
 
 
-def _cause(step: FightStep, typed: TypedEvent) -> Trigger:
+def _watched(step: FightStep, typed: str) -> int:
+    """Finds a fighter or lurker that an event watches, even one that has left the fight since."""
+    known = event_list.names_in(step.view)
+    ids = {id for trigger in step.encounter.triggers for id in (trigger.hurt, trigger.down) if id}
+    found = names.whole_matches(typed, [(known[id], id) for id in sorted(ids) if id in known])
+    return found[0][1] if found else lurkers.id_of(step, typed)
+
+
+def _cause(step: FightStep, typed: TypedEvent, find: Callable[[FightStep, str], int]) -> Trigger:
     """Returns a trigger that has only the typed cause."""
     if step.fight.hides_lurkers_from(step.request.user):
         raise Illegal("You play in this spar, so its events are kept from you too. Prepare a scene, and /spar that.")
+    limits.ROUND.check(typed.round)
     if sum(option is not None for option in (typed.round, typed.hurt, typed.down, typed.area)) != 1:
         raise refuse("event-needs-one-cause")
-    limits.ROUND.check(typed.round)
     if typed.area is not None:
         if step.encounter.grid is None:
             raise refuse("no-map")
         step.encounter.grid.check_areas(area := read_areas(typed.area))
         return Trigger(area=area, side=PARTY)
-    hurt, down = (None if name is None else lurkers.id_of(step, name) for name in (typed.hurt, typed.down))
+    hurt, down = (None if name is None else find(step, name) for name in (typed.hurt, typed.down))
     return Trigger(typed.round, hurt, down)
 
 

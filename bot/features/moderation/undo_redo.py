@@ -17,6 +17,7 @@ from bot.fight.entries import Log, Note, NoteKind
 from bot.fight.history import carried_damage, undo
 from bot.fight.history.differences import differences
 from bot.fight.state import Grant, Snapshot
+from bot.fight.visible import visible
 from bot.render import event_list, lurker_list
 from bot.render.audit.audit_lines import about
 from bot.render.log.differences import difference_lines
@@ -66,14 +67,22 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
             rolls = (event for event in events if isinstance(event, Rolled))
             step.also_audit += [f"> {line}" for line in narrate(step.view, rolls)]
             told = _changes_for_the_gm(step, what, log, on_the_sheet)
-    if point.secret and step.draft.before.encounter.triggers != step.encounter.triggers:
-        told = event_list.prepared(
-            step.view, f"The last change to the events is {'taken' if what == 'undo' else 'put'} back."
-        )
-    elif point.secret:
-        lurking = lurker_list.waiting(step.view, lurker_list.rewound(what, unseen=step.draft.is_secret))
-        return Reply(await with_moved_lurkers(step, lurking))
+    if point.secret:
+        told = await _secrets_for_the_gm(step, what)
     return Reply(next(iter(told), None), more=tuple(told[1:]))
+
+
+async def _secrets_for_the_gm(step: FightStep, what: Literal["undo", "redo"]) -> list[Message]:
+    """Lists the lurkers, the events or both, after a secret change to them was undone or redone."""
+    before, told = step.draft.before, []
+    has_other_events = before.encounter.triggers != step.encounter.triggers
+    if not has_other_events or len(before.lurkers) != len(step.fight.lurkers):
+        lurking = lurker_list.waiting(step.view, lurker_list.rewound(what, unseen=step.draft.is_secret))
+        told.append(await with_moved_lurkers(step, lurking))
+    if has_other_events:
+        lead = f"The last change to the events is {'taken' if what == 'undo' else 'put'} back."
+        told += event_list.prepared(step.view, "" if told else lead)
+    return told
 
 
 def _changes_for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log, more: list[str]) -> list[Message]:
@@ -101,12 +110,7 @@ def _changes_for_the_gm(step: FightStep, what: Literal["undo", "redo"], log: Log
 
 def _changed_events(step: FightStep) -> list[str]:
     """Describes the prepared events that an undo or a redo has removed, brought back, or made to wait again."""
-    old, new, names = step.draft.before.encounter.triggers, step.encounter.triggers, event_list.names_in(step.view)
-    gone = (x for x in old if all(x.but(happened=False, reveal=()) != y.but(happened=False, reveal=()) for y in new))
-    return [
-        *(f"Event removed. {event_list.described(trigger, names)}" for trigger in gone),
-        *(f"Event as it was. {event_list.described(trigger, names)}" for trigger in new if trigger not in old),
-    ]
+    return event_list.changes(*(visible(step.fight_id, x, gm=True) for x in (step.draft.before, step.fight)))
 
 
 def _changes_not_undone(log: Log) -> list[str]:

@@ -29,6 +29,10 @@ async def odds(request: Request, target: str, character: Ref | None) -> Reply:
     fighter = view.encounter[context.choose(character, lambda f: f.id in acting if acting else f.id != victim.id)[0].id]
     if victim.id == fighter.id:
         raise refuse("own-target", fighter=fighter.name)
+    if fighter.out:
+        raise refuse("is-out", fighter=fighter.name, state=fighter.why_not_in_fight)
+    if victim.out == "fled":
+        raise refuse("has-fled", fighter=victim.name)
     if victim.id in view.secret:
         raise Illegal(f"{victim.name}'s numbers are hidden, and odds would give them away. Only the dice will tell.")
     legal, threads = filterfalse(is_pointless, attacks(view.encounter, fighter, victim)), request.app.background.threads

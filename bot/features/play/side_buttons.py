@@ -48,6 +48,10 @@ def waiting_menu(view: View, mine: list[Fighter], why: str) -> Message:
     if view.fight.mode.has_gm and encounter.phase == "turn" and any(fighter.in_fight for fighter in mine):
         buttons.append(Button("Surrender", SurrenderButton(**this_fight(view)), "danger"))
     rare = [*slip_free_buttons(view, mine)[:_MOST_FIGHTERS], *(take_over_buttons(view) if is_autoplayed else ())]
-    states = (f"{bold(f.name)} {counters.summary(view, Tally.of(view.encounter[f.id]))}" for f in mine[:_MOST_FIGHTERS])
+    states = (f"{bold(f.name)} {_state(view, view.encounter[f.id])}" for f in mine[:_MOST_FIGHTERS])
     text = "\n".join([escape(why), *states, *purposes(buttons)])
     return Message(text, rows=tuple(tuple(row) for row in (buttons, rare) if row))
+
+
+def _state(view: View, fighter: Fighter) -> str:
+    return counters.wounds_in_brief(view, fighter) if fighter.out else counters.summary(view, Tally.of(fighter))

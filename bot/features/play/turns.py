@@ -15,6 +15,7 @@ from bot.render.message import Message
 from bot.render.text import bold, escape, listing
 from rules import Illegal
 from rules.commands import EndTurn, SkipTurn
+from rules.refusals import refuse
 
 TURN_ENDS_AFTER_PLANS = "Your turn ends once the formation's plans have played out."
 
@@ -53,6 +54,8 @@ def _end_turns(step: FightStep, character: Ref | None, halt: bool) -> None:
             f"It is {holder.name}'s turn, which its player ends. As GM you can end it with /gm skip.", "turns"
         )
     fighters = step.choose(character, lambda fighter: fighter.id == step.encounter.turn)
+    if all(fighter.out and fighter.id != step.encounter.turn for fighter in fighters):
+        raise refuse("is-out", fighter=fighters[0].name, state=fighters[0].why_not_in_fight)
     left = [fighter.id for fighter in fighters]
     step.draft.set(order=None)
     step.draft.apply_undoable(EndTurn(ending := step.encounter.turn if step.encounter.turn in left else left[0], halt))

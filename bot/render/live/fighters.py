@@ -125,7 +125,7 @@ def _details(view: View, fighter: Fighter, *, everything: bool) -> Iterator[str]
     if fighter.id not in view.secret:
         if fighter.stun:
             yield counters.harm(fighter.damage * everything, fighter.stun)
-        if (fighter.total_damage or everything) and (at := counters.next_lost_action(fighter)):
+        if (fighter.total_damage or everything) and not fighter.out and (at := counters.next_lost_action(fighter)):
             yield f"loses an action at health {at}" if view.plain else f"loses ● at ❤️{at}"
     yield from counters.conditions(view, fighter, briefly=True)
 

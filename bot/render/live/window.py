@@ -82,7 +82,8 @@ def _actions(view: View, awaited: int | None) -> list[str]:
         x.fighter: _threat(view, x.fighter, awaited) if awaited and x.step == to_answer else "" for x in declared
     }
     if view.display == "full":
-        told = (f"{escape(view.name(id))}'s attack{threat}." for id, threat in threats.items() if threat)
+        leads = {id: " attacks" if threat.startswith(",") else "'s attack" for id, threat in threats.items() if threat}
+        told = (f"{escape(view.name(id))}{lead}{threats[id]}." for id, lead in leads.items())
         return [*narrate(view, entries), *told]
     lines = []
     for alike in same_attacks(view, declared):

@@ -106,7 +106,7 @@ def _with_names(view: View, aspect: Aspect, old: Fact, new: Fact) -> str:
         case "out", _:
             return f"has {new}" if new else f"has not {old}"
         case "winner", _:
-            return f"{_amount(new)} has won" if new else "Nobody has won"
+            return f"{_amount(new)} won" if new else "Nobody has won"
         case "covering", _:
             return f"covering {name(new) if new else 'nobody'}"
         case "declared", (str(key), *targets):

@@ -166,7 +166,7 @@ def _declared(view: View, declared: ev.Declared, who: str) -> str:
         what += f" with {escape(declared.weapon)}" if action_type.contest else f" ({escape(declared.weapon)})"
     if declared.target is not None or declared.others:
         targets = (declared.target or declared.fighter, *declared.others)
-        what += f" on {listing([bold(view.name(id)) for id in targets])}"
+        what += f" {'for' if declared.deed == 'step-in' else 'on'} {listing([bold(view.name(id)) for id in targets])}"
     details = []
     if declared.paid is not None:
         details.append(plural(declared.paid, "action") if declared.paid else "free, with the second weapon")

@@ -187,6 +187,8 @@ class _Exchange:
         self.lines += (f"{announced(view, [x])}, but leaves the fight first." for x in gone)
         self._open()
         for entry, following in zip(entries, [*entries[1:], None], strict=True):
+            if isinstance(entry, ev.Declared) and isinstance(following, ev.Ticked | ev.Triggered):
+                self._tell_the_move(entry)
             self._add(entry, following if isinstance(following, ev.Wounded) else None)
 
     def _open(self) -> None:
@@ -202,6 +204,12 @@ class _Exchange:
             who = listing([self._name(x.fighter) + _move_and_modifier(self._view, x) for x in waiting])
             self.lines[-1] += f" {who} interfere{'s' * (len(waiting) == 1)}."
             self._introduced.update(x.fighter for x in waiting)
+
+    def _tell_the_move(self, declared: ev.Declared) -> None:
+        """Tells a move that runs into a trap or a hazard, which would otherwise strike before anyone had moved."""
+        if declared.square and declared.fighter in self._declared.keys() - self._introduced:
+            self.lines.append(f"{self._name(declared.fighter)} moves{_to(declared)}.")
+            self._declared[declared.fighter] = declared.but(square=None)
 
     def _add(self, entry: LogEntry, wound: ev.Wounded | None) -> None:
         """Tells one entry. `wound` is the entry after it, if that is a wound."""
