@@ -1,6 +1,7 @@
 """A state machine over the whole table: random commands from everyone, and what must hold after each."""
 
 from collections import defaultdict
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -9,12 +10,13 @@ import pytest
 from bot.fight.entries import Rewound
 from bot.fight.history.undo import events_in_force
 from bot.fight.state import Fight
+from bot.files import scene_file
 from bot.store import characters, fight_log, fights
 from rules import attacks, legal_targets, may_act
 from rules.events import Healed, TurnBegan, TurnEnded
 from rules.flow.invariants import flaws
 from tests.support.stand_in.payloads import EPHEMERAL
-from tests.support.table import BLADE, sheet
+from tests.support.table import BLADE, labels, sheet
 
 PLAYERS = ("Ash", "Pip", "Bo", "Cy")
 GEAR = [BLADE, {"name": "Dart", "kind": "thrown", "range": 20, "combat": 4, "slot": "second"}]
@@ -38,7 +40,7 @@ class Seen(NamedTuple):
 class AnyTable:
     def __init__(self, t, seed):
         self.t, self.chance, self.marks, self.renames = t, Random(seed), {}, 0
-        self.arena = t.channel
+        self.arena, self.have_been_out = t.channel, set()
 
     async def begin(self):
         t, chance = self.t, self.chance
@@ -73,6 +75,7 @@ class AnyTable:
 
     def check_turns(self, before):
         turns = defaultdict(list)
+        self.have_been_out |= {key for seen in (before, self.now) for key, f in seen.everyone.items() if f.out}
         for event in events_in_force(self.now.log):
             if isinstance(event, TurnBegan):
                 turns[event.round].append(self.now.fight.seats[event.fighter].character or -event.fighter)
@@ -81,7 +84,7 @@ class AnyTable:
             stayed = {
                 key for key, f in before.everyone.items() if f.id in before.e.fighters and f.id in self.now.e.fighters
             }
-            assert stayed <= set(turns[before.e.round]), "somebody had no turn in a round"
+            assert stayed - self.have_been_out <= set(turns[before.e.round]), "somebody had no turn in a round"
 
     def check_nothing_is_given_back(self, before, entries):
         healed = {entry.fighter for entry in entries if isinstance(entry, Healed)}
@@ -187,7 +190,8 @@ class AnyTable:
     async def rewind(self, what):
         before, shown = self.now, self.t.env.backend.snowflake()
         answer = await self.do("GM", f"gm {what}")
-        assert answer.private != bool(getattr(before.fight, what)), answer
+        stack = getattr(before.fight, what)
+        assert (answer.private and not stack) or (stack and (stack[-1].secret or not answer.private)), answer
         told = "\n".join(message.content for message in self.t.history() if message.id > shown)
         for id, fighter in self.now.e.fighters.items():
             old = before.e.fighters.get(id)
@@ -207,18 +211,106 @@ class AnyTable:
             await self.rewind(what)
         assert self.now.e == before.e and self.now.sheets == before.sheets
 
-    async def step(self):
-        weights = {
+    def weights(self):
+        return {
             self.play: 12, self.hurry: 6, self.reorder: 3, self.leave: 3, self.join: 6, self.add: 0.5,
             self.wound_or_heal: 3, self.rename: 0.5, self.react: 1, self.delete: 0.5, self.undo: 1, self.redo: 1,
             self.undo_and_redo: 2, self.autoplay: 2, self.let_the_bot_play: 3,
         }  # fmt: skip
+
+    async def step(self):
+        weights = self.weights()
         await self.chance.choices(list(weights), list(weights.values()))[0]()
 
 
-@pytest.mark.parametrize("seed", range(3))
-async def test_turns_wounds_marks_and_undo_hold_through_any_mix_of_commands(t, seed):
-    table = AnyTable(t, seed)
+class TableWithGoals(AnyTable):
+    """Also sets goals, events, tempers and hazards, and has fighters flee, surrender and step in."""
+
+    async def do(self, who, command, /, **options):
+        answer = await super().do(who, command, **options)
+        e, fight = self.now.e, self.now.fight
+        is_waiting = e.phase == "setup" or e.decided or fight.paused or fight.stopped or fight.waits_for_a_lurker
+        assert is_waiting or (fight.wake_at if e.exchange else e.holder.in_fight), "play is stuck"
+        return answer
+
+    def square(self):
+        return self.chance.choice("ABCDEFG") + self.chance.choice("12345")
+
+    def anyone_or_a_lurker(self):
+        return self.chance.choice([self.anyone(), *(npc.name for npc in self.now.fight.lurkers[:1])])
+
+    async def goal(self):
+        kind = self.chance.choice(("survive", "defeat", "escape", "protect", "none", "none"))
+        options = {"side": self.chance.choice(("Party", "Foes"))}
+        if kind in ("defeat", "protect") or (kind == "escape" and self.chance.random() < 0.5):
+            options["character"] = self.anyone()
+        if kind == "survive" or (kind != "protect" and self.chance.random() < 0.5):
+            options["rounds"] = self.now.e.round + self.chance.randint(0, 2) or 1
+        await self.do("GM", "encounter goal", kind=kind, **options)
+
+    async def event(self):
+        who, trap = self.anyone_or_a_lurker(), {"area": f"{self.square()}:{self.square()}", "damage": 4}
+        options = self.chance.choice(({"round": self.now.e.round + 1}, {"hurt": who}, {"down": who}, trap))
+        if self.now.fight.lurkers and self.chance.random() < 0.5:
+            options["reveal"] = self.chance.choice(self.now.fight.lurkers).name
+        await self.do("GM", "encounter event", say="Hark", remove=self.chance.random() < 0.2, **options)
+
+    async def lurk(self):
+        command, options = self.chance.choice(
+            (
+                ("encounter add", {"character": "Goblin"}),
+                ("encounter add", {"character": "Bandit", "ward": self.anyone_or_a_lurker()}),
+                ("gm set", {"character": self.anyone()}),
+            )
+        )
+        await self.do("GM", command, lurking=True, **options)
+
+    async def set_nature(self):
+        tempers = ({"temper": temper} for temper in ("wary", "bold", "pack", "guard", "bystander"))
+        options = self.chance.choice((*tempers, {"ward": self.anyone()}, {"side": "Foes"}))
+        gives_up = self.chance.choice(("never", "flees", "surrenders"))
+        await self.do("GM", "gm set", character=self.anyone_or_a_lurker(), gives_up=gives_up, **options)
+
+    async def set_out(self):
+        out = [fighter.name for fighter in self.now.e if fighter.out]
+        if out and self.chance.random() < 0.7:
+            await self.do("GM", "gm set", character=self.chance.choice(out), out="no")
+        else:
+            await self.do("GM", "gm set", character=self.anyone(), out=self.chance.choice(("fled", "surrendered")))
+
+    async def act(self):
+        able = [fighter.name for fighter in may_act(self.now.e)] or [self.anyone()]
+        action = "step-in" if self.now.e.exchange else self.chance.choice(("flee", "flee", "surrender"))
+        await self.do("GM", "act", action=action, character=self.chance.choice(able))
+
+    async def paint(self):
+        terrain = self.chance.choice(("hazard", "hazard", "exit", "open"))
+        await self.do("GM", "map paint", terrain=terrain, area=f"{self.square()}:{self.square()}")
+
+    async def press(self):
+        """Presses any button on the live message that leaves the fight running, as whoever must decide."""
+        offered = [x for x in labels(self.t.last) if x.startswith(("⚔", "🏃", "🛡", "💨", "⚠", "🤝", "More", "Other"))]
+        who = next((name for name in PLAYERS if self.t[name].id in self.now.fight.awaited()), "GM")
+        if offered:
+            assert "error id" not in await self.t.click(who, self.chance.choice(offered), self.t.last)
+            self.now = await self.look()
+        await self.do(who, "status")
+
+    async def save(self):
+        """Whatever state the fight is in, it makes a scene whose file can be read."""
+        if "Saved" in await self.do("GM", "scene save", name="Kept"):
+            scene_file.read(await (await self.t.do("GM", "scene export", name="Kept")).file())
+
+    def weights(self):
+        return super().weights() | {
+            self.goal: 3, self.event: 4, self.lurk: 1.5, self.set_nature: 2, self.set_out: 2, self.act: 3,
+            self.paint: 1.5, self.press: 5, self.save: 0.5,
+        }  # fmt: skip
+
+
+@pytest.mark.parametrize(("kind", "seed"), [*product([AnyTable], range(3)), *product([TableWithGoals], range(2))])
+async def test_turns_wounds_marks_and_undo_hold_through_any_mix_of_commands(t, kind, seed):
+    table = kind(t, seed)
     await table.begin()
     for _ in range(90):
         await table.step()
