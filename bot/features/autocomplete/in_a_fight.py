@@ -178,8 +178,11 @@ async def destinations(request: Request, filled: Filled) -> Suggestions:
 
 async def sides(request: Request, filled: Filled) -> Suggestions:
     """Suggests the sides in the fight, and the two default sides."""
-    context = await _context(request, filled)
-    return [(side, "") for side in (*(fighter.side for fighter in context.encounter), PARTY, FOES)]
+    try:
+        present = [fighter.side for fighter in (await _context(request, filled)).encounter]
+    except NoEncounter:
+        present = []
+    return [(side, "") for side in (*present, PARTY, FOES)]
 
 
 async def effects(request: Request, filled: Filled) -> Suggestions:

@@ -46,5 +46,4 @@ async def _advice(request: Request) -> str:
     context = FightContext(request, record)
     if request.user in record.campaign.benched and not context.is_gm:
         return messages.BENCHED
-    able = context.mine_that_may_act()
-    return messages.in_a_fight(context.view, able, has_a_fighter=bool(context.mine()), is_gm=context.is_gm)
+    return messages.in_a_fight(context.view, context.mine(), context.mine_that_may_act(), is_gm=context.is_gm)

@@ -67,8 +67,8 @@ def _topic_select(book: topics.Book, chosen: str | None) -> Select:
     return Select("Read about…", HelpTopicChoice() if book == "help" else RulesTopicChoice(), options)
 
 
-def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_gm: bool) -> str:
-    """Returns advice for someone in a channel with a fight. `able` are their fighters that may act now."""
+def in_a_fight(view: View, own: Sequence[Fighter], able: Sequence[Fighter], *, is_gm: bool) -> str:
+    """Returns advice for someone in a channel with a fight. `able` are those of their `own` who may act now."""
     encounter, who = view.encounter, listing([bold(fighter.name) for fighter in able], 4)
     if has_a_next_scene(view.fight):
         return "You have won. Press **Next scene** to go on with the adventure."
@@ -79,7 +79,7 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
             return how_to_enter(view.fight.match)
         if is_gm:
             return "The lobby is open. Press **Add foes** or **Set a scene**, let the players **Join**, and **Start**."
-        if has_a_fighter:
+        if own:
             return "You are in. Wait for the GM to start, or prepare with /cover and /reactions."
         return "Press **Join** in the lobby."
     if view.fight.paused == "gm":
@@ -96,10 +96,12 @@ def in_a_fight(view: View, able: Sequence[Fighter], *, has_a_fighter: bool, is_g
             f"It is {who}'s turn. On the last message, press a ⚔️ button to attack, **More…** for everything else, "
             "or **End turn**."
         )
-    if not has_a_fighter and view.fight.match:
+    if not own and view.fight.match:
         return f"A {view.fight.match.kind} is going on. For your own, use **/spar** in another channel or thread."
-    if not has_a_fighter and not is_gm:
+    if not own and not is_gm:
         return "A fight is going on. /encounter join brings you in, last in the order."
+    if not is_gm and all(fighter.out for fighter in own):
+        return f"{bold(own[0].name)} has {own[0].out}, and takes no more part. You can watch, or read /encounter log."
     if view.fight.stopped:
         return "Autoplay has stopped. It goes on with **Resume**, on the channel's last message."
     turn = f"It is {escape(encounter.holder.name)}'s turn. " if encounter.holder else ""

@@ -136,3 +136,7 @@ async def test_a_simulation_plays_for_the_goal_and_brings_in_whom_an_event_revea
     await t.do("GM", "encounter event", round=1, remove=True)
     await goal(t, "defeat", character="Bo")
     assert "Party: 0%" not in await t.do("GM", "encounter simulate", fights=10)
+
+
+async def test_the_usual_sides_are_suggested_before_the_scene_is_named(t):
+    assert await t.suggest("GM", "encounter goal", "side") == ["Party", "Foes"]

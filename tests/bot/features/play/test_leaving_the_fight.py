@@ -126,3 +126,8 @@ async def test_a_hazard_hurts_after_the_move_and_again_as_the_turn_ends(t):
     await t.do("Bo", "pass")
     assert "Ash moves to B1.\n💥 The hazard hurts Ash: 2 damage.\nAsh attacks Bo" in t.shown()
     assert "The hazard hurts Ash" in await t.do("Ash", "done") and await t.of("Ash", "damage") == 4
+
+
+async def test_help_tells_one_who_has_fled_that_there_is_nothing_to_do(t):
+    await ash_has_fled(t)
+    assert "Ash has fled, and takes no more part" in await t.do("Ash", "help")
