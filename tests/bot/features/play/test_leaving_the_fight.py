@@ -13,7 +13,8 @@ async def ash_has_fled(t):
     await t.do("GM", "encounter goal", kind="escape")
     await t.do("GM", "encounter start")
     await t.do("GM", "gm damage", character="Ash", damage=3)
-    return await t.tap("Ash", "🏃 Flee")
+    await t.tap("Ash", "🏃 Flee")
+    await t.tap("Bo", "Pass")
 
 
 async def test_one_tap_flees_by_the_exit_and_the_wounds_stay_on_the_sheet(t):
