@@ -65,6 +65,9 @@ def scene_from(chapter: dict[str, Any], party: Sequence[Sheet]) -> Scene:
     """Builds a scene from a chapter's JSON."""
     counts = _counts([npc.get("count", 1) for npc in chapter["npcs"]], len(party))
     npcs = [{"autoplay": "hard"} | npc | {"count": count} for npc, count in zip(chapter["npcs"], counts, strict=True)]
+    if len(party) > _LARGEST_LISTED:
+        # A crowd is placed last, or it might take every square that a smaller group is to stand on.
+        npcs.sort(key=lambda npc: npc["count"])
     sheets = [_with_health_for(party, **fields) for fields in chapter["sheets"]]
     document = {"format": scene_file.FORMAT, "version": scene_file.VERSION, "sheets": sheets, "npcs": npcs}
     document |= {key: chapter[key] for key in ("name", "intro", "notes", "map", "goals", "events") if key in chapter}

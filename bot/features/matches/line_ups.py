@@ -65,7 +65,8 @@ def varied(party: Sequence[Sheet], variety: int, most: int = MAX_FIGHTERS) -> Li
         is_mixed = first != second and most > 1 and (goal == "defeat" or chance.random() < 0.5)
         if goal == "defeat" and not is_mixed:
             continue
-        lead = ((first, 1 if goal == "defeat" else -(-len(party) // 2)),) if is_mixed else ()
+        leaders = 1 if goal == "defeat" else min(math.ceil(len(party) / 2), most // 2)
+        lead = ((first, leaders),) if is_mixed else ()
         counts = range(1, max(1, most - sum(count for _, count in lead)) + 1)
         best = min((LineUp((*lead, (second, count)), goal) for count in counts), key=lambda x: _error(party, x))
         tried.append((_falls_too_fast(party, best), _error(party, best), best))

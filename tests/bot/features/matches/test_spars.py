@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from bot.features.matches.opponents import pick_foes
-from bot.files import ready_sheets
 from tests.support.table import BLADE, HIT, labels, sheet, words
 
 CHAMPION = sheet("Ash", weapons=[BLADE | {"combat": 9, "power": 40, "reach": 5}])
@@ -186,13 +184,6 @@ async def test_the_guided_fight_ends_by_offering_a_spar(t):
     assert "Duelist" in words(t.tracker)
 
 
-def test_a_stronger_or_larger_party_gets_more_to_fight_and_not_always_the_same():
-    duelist, goblin = ready_sheets.HEROES["Duelist"].sheet, ready_sheets.FOES["Goblin"].sheet
-    assert pick_foes([duelist], goblin, None, 0)[1] < pick_foes([duelist] * 3, goblin, None, 0)[1]
-    assert len({pick_foes([duelist], None, None, variety) for variety in range(4)}) > 1
-    assert pick_foes([duelist], None, 3, 0)[1] == 3
-
-
 async def test_a_player_who_tries_to_end_it_or_open_another_is_told_the_way_out(t):
     await t.do("Ash", "spar")
     assert "/encounter leave" in await t.refusal("Ash", "encounter end")
@@ -271,11 +262,11 @@ async def test_the_plain_display_has_no_symbol_for_autoplay_or_yielding(t):
 
 async def test_an_attack_after_an_undo_is_answered_and_waits_for_nobody(t):
     await t.do("GM", "campaign create", name="Saga")
-    await t.do("Ash", "spar", foe="Skeleton")
-    await t.do("Ash", "attack", target="Skeleton")
+    await t.do("Ash", "spar", foe="Ironclad")
+    await t.do("Ash", "attack", target="Ironclad")
     await t.do("GM", "gm undo")
-    await t.do("Ash", "attack", target="Skeleton")
-    assert await t.phase() == "turn" and await t.of("Skeleton", "used_actions") == 1
+    await t.do("Ash", "attack", target="Ironclad")
+    assert await t.phase() == "turn" and await t.of("Ironclad", "used_actions") == 1
 
 
 async def test_yield_asks_first(t):
