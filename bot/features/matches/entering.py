@@ -53,11 +53,13 @@ def _open_to_caller(context: FightContext) -> Match:
         if user == match.host:
             raise Forbidden("Only the one who is challenged answers. Wait for them, or press Decline to call it off.")
         raise refusals.not_challenged()
-    if match.waits_for_ready and not context.mine():
-        raise Illegal(
-            "This scene is set for those who are in it. Watch, or start a /spar in another channel or thread."
-        )
+    if match.waits_for_ready and user != match.host and not context.mine():
+        raise _not_in_the_scene()
     return match
+
+
+def _not_in_the_scene() -> Forbidden:
+    return Forbidden("This scene is set for those who are in it. Watch, or start a /spar in another channel or thread.")
 
 
 def require_present(context: FightContext, opponent: int | None) -> None:
@@ -75,7 +77,8 @@ async def enter(step: FightStep, character: str | None) -> Reply:
         require_present(step, match.host if match.host in step.fight.players else None)
     seated = step.mine()
     if seated and character is None:
-        raise Illegal("You are in already. To change your fighter, press Join as….")
+        button = "Fight as…" if match.waits_for_ready else "Join as…"
+        raise Illegal(f"You are in already. To change your fighter, press {button}.")
     if character is None:
         chosen = copies.as_last_time(step, everyone)
     else:
@@ -86,7 +89,7 @@ async def enter(step: FightStep, character: str | None) -> Reply:
     if match.kind == "duel":
         await begin(step, everyone)
     elif match.waits_for_ready:
-        await _set_the_scene(step, everyone)
+        await step.run_in_thread(scene_spars.fit_to_the_party)
     return Reply(if_nothing_else=f"You are in, with a copy of {bold(step.mine()[0].name)}.")
 
 
@@ -125,13 +128,15 @@ async def start(step: FightStep) -> None:
         raise Illegal("A duel begins when it is accepted. Wait for the answer, or press Decline to call it off.")
     if step.request.user != match.host and not (match.waits_for_ready and step.mine()):
         if not step.is_gm:
-            raise refusals.not_the_host()
+            raise _not_in_the_scene() if match.waits_for_ready else refusals.not_the_host()
         act_as_gm(step)
+    if match.waits_for_ready and not step.fight.players:
+        raise Illegal("Nobody is left to play this scene. Press Fight as… first.")
     if all(fighter.side != PARTY for fighter in step.encounter):
         raise Illegal("Nobody is in this spar. Press Join first.")
     if match.waits_for_ready:
         step.draft.set(match=match.but(waits_for_ready=False))
-        await step.apply(Start())
+        await _start_the_fight(step)
     else:
         await begin(step, await step.sheets())
 
@@ -147,26 +152,24 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
     if match.foe or match.ally:
         everyone = await opponents.not_hidden(step.request, everyone)
     if match.scene:
-        await _set_the_scene(step, everyone)
+        await step.run_in_thread(lambda _: opponents.seat_the_ally(step, everyone))
+        await scene_spars.set_the_scene(step, match)
     elif match.kind == "spar":
         async with step.request.app.db.read() as conn:
             variety = await fights.count_in(conn, step.campaign.id)
         await step.run_in_thread(lambda _: opponents.seat_foes_and_ally(step, everyone, variety))
-    if len(step.fight.players) > 1 and not step.fight.by_post:
-        step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
     step.draft.set(name=names.clean_name(_title(step.fight)))
     if match.scene in adventure.CHAPTERS:
         step.draft.set(match=match.but(waits_for_ready=True))
         step.draft.repost_turn_or_window()
     else:
-        await step.apply(Start())
+        await _start_the_fight(step)
 
 
-async def _set_the_scene(step: FightStep, everyone: list[Character]) -> None:
-    assert step.fight.match is not None
-    ally = copies.look_up(step.fight.match.ally, everyone)
-    await scene_spars.set_the_scene(step, step.fight.match, ally.sheet if ally else None)
-    await step.run_in_thread(lambda _: opponents.seat_the_ally(step, everyone))
+async def _start_the_fight(step: FightStep) -> None:
+    if len(step.fight.players) > 1 and not step.fight.by_post:
+        step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
+    await step.apply(Start())
 
 
 def _title(fight: Fight) -> str:

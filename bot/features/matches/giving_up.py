@@ -9,6 +9,7 @@ from bot.core.step import FightStep
 from bot.core.take_step import act_as_gm, take_step
 from bot.errors import Forbidden
 from bot.features.matches.entering import not_yet_begun
+from bot.features.matches.scene_spars import fit_to_the_party
 from bot.fight.state import Match
 from bot.render.text import bold
 from rules.commands import Leave
@@ -64,6 +65,8 @@ def leave_match(step: FightStep) -> None:
             _call_off(step)
         else:
             step.draft.apply(*(Leave(fighter.id) for fighter in own))
+            if _match(step).waits_for_ready and step.fight.players:
+                fit_to_the_party(step.draft)
         return
     staying = {f.side for f in step.encounter if seats[f.id].user and not step.is_mine(f)}
     deserted = {fighter.side for fighter in own} - staying

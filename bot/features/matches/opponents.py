@@ -96,9 +96,7 @@ def seat_line_up(draft: Draft, line_up: LineUp, source: Character | None = None)
 def seat_the_ally(step: FightStep, everyone: list[Character]) -> None:
     """Adds the spar's ally, if one was asked for."""
     assert step.fight.match is not None
-    # A scene that is refitted keeps an ally who is someone's character.
-    is_seated = any(step.fight.seats[f.id].owner and not step.fight.seats[f.id].user for f in step.encounter)
-    if (ally := look_up(step.fight.match.ally, everyone)) and not (step.fight.match.waits_for_ready and is_seated):
+    if ally := look_up(step.fight.match.ally, everyone):
         seat = _seat(ally).but(name=free_name(step, ally.sheet), autoplay="hard")
         step.draft.apply(new_seat(step, seat, ally.sheet, PARTY))
 
