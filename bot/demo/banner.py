@@ -24,6 +24,8 @@ def _part_in(fight: Fight | None, user: int, *, is_gm: bool) -> str:
     in_the_lobby = fight.encounter.phase == "setup"
     if own := [fighter.name for fighter in fight.encounter if fight.seats[fighter.id].user == user]:
         advice = "The fight has not begun yet." if in_the_lobby else "Press a ⚔️ button on your turn, or type /help."
+        if fight.match and fight.match.waits_for_ready:
+            advice = "Read the scene, then press Ready."
         return f"playing {', '.join(own)}. {advice}"
     if fight.mode.has_gm and user == fight.gm:
         advice = "Add foes, let the players join, then start it." if in_the_lobby else "Type /help for what you can do."

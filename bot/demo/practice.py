@@ -25,13 +25,13 @@ _WELCOME = f"""The practice table is at
 
     {{url}}
 
-You are Player 1, playing the {_HERO} in the first scene of the adventure. Press a ⚔️ button to attack.
+You are Player 1, playing the {_HERO} in the first scene of the adventure. Read it, then press Ready.
 To try /duel and /encounter new, the top of the page switches to a second channel, and to Player 2 or the GM.
 Nothing is kept. Ctrl-C ends it."""
 
 
 async def _set_up(server: SimulatedServer, port: int) -> LivePreview:
-    """Starts the adventure's first scene in one channel, and leaves a second one free, in the same campaign."""
+    """Sets the adventure's first scene in one channel, and leaves a second one free, in the same campaign."""
     env, gm = server.env, server.gm
     assert isinstance(env, LiveEnv) and isinstance(env.bot, Mano)
     players = [server.member(f"Player {n}") for n in (1, 2)]

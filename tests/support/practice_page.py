@@ -232,5 +232,5 @@ def open_page(browser: Browser, screen: ViewportSize = PHONE) -> Iterator[Practi
 
 def plain_move(buttons: list[str]) -> str | None:
     """The button that moves a spar on, or None while the bot is playing."""
-    moves = (label for start in (REMATCH, "⚔", "Strike", "End turn") for label in buttons if label.startswith(start))
-    return next(moves, None)
+    starts = (REMATCH, "Ready", "⚔", "Strike", "End turn")
+    return next((label for start in starts for label in buttons if label.startswith(start)), None)

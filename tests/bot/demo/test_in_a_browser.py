@@ -20,10 +20,10 @@ def browser():
 
 def test_the_opening_scene_is_played_to_its_end_by_taps_on_buttons_in_view(browser):
     with open_page(browser) as table:
-        assert table.viewers() == ["Player 1", "Player 2", "GM"] and table.buttons()[0].startswith("⚔")
+        assert table.viewers() == ["Player 1", "Player 2", "GM"] and table.buttons()[0] == "Ready"
         assert table.banner().startswith("You are Player 1, playing Duelist.")
         expect(table.page.locator("blockquote").first).to_be_in_viewport(ratio=1)
-        expect(table.page.locator("button.component-button", has_text="⚔").first).to_be_in_viewport(ratio=1)
+        expect(table.page.locator("button.component-button", has_text="Ready").first).to_be_in_viewport(ratio=1)
         for _ in range(MOST_GLANCES):
             if (move := plain_move(table.buttons())) == REMATCH:
                 break
@@ -89,4 +89,4 @@ def test_in_the_second_channel_a_window_counts_down_and_runs_out_on_a_page_that_
         table.wait_for_text(re.compile(r"in 1 second|\bnow\b"))
         expect(table.page.get_by_role("button", name="Pass", exact=True)).to_have_count(0, timeout=20_000)
         table.go_to("arena")
-        assert "Ogre" not in table.text() and table.buttons()[0].startswith("⚔")
+        assert "Ogre" not in table.text() and table.buttons()[0] == "Ready"

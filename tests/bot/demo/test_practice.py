@@ -90,6 +90,22 @@ def arrived(receipt):
     return receipt["dispatched"] and receipt["settlement"] == "settled"
 
 
+async def take_a_turn_in_a_spar(player):
+    """Replaces the opening scene with a spar in which the Duelist has the first turn."""
+    await player.tap("Call it off")
+    await player.command("spar", foe="Zombie")
+    await player.wait_for("End turn")
+
+
+async def test_the_table_opens_on_the_first_scene_which_waits_until_its_player_is_ready():
+    async with tabs("Player 1") as (_, player):
+        assert "Scene 1 of 5" in await player.look()
+        assert await player.banner() == "You are Player 1, playing Duelist. Read the scene, then press Ready."
+        assert arrived(await player.tap("Ready"))
+        await player.wait_for("may interfere")
+        assert "Ready" not in await player.banner() and arrived(await player.tap("Strike"))
+
+
 async def test_actions_of_two_pages_and_the_clock_take_turns():
     async with tabs("Player 1", "GM") as (preview, player, gm):
         for _ in range(5):
@@ -101,6 +117,7 @@ async def test_actions_of_two_pages_and_the_clock_take_turns():
 
 async def test_a_tap_finds_its_button_on_a_message_that_was_posted_again():
     async with tabs("Player 1", "GM") as (_, player, gm):
+        await take_a_turn_in_a_spar(player)
         await gm.command("roll")
         await gm.look()
         attack = next(item for item in controls_in(player.seen).values() if "⚔" in item.get("label", ""))
@@ -123,8 +140,8 @@ async def test_a_pick_finds_its_option_in_a_select_that_was_drawn_again():
 
 async def test_a_tap_on_a_button_that_is_gone_presses_no_other_and_the_page_goes_on():
     async with tabs("Player 1", "Player 1") as (_, slow, quick):
-        assert arrived(await quick.tap("End turn"))
-        receipt = await slow.tap("End turn")
+        assert arrived(await quick.tap("Ready"))
+        receipt = await slow.tap("Ready")
         assert receipt["rejected"] and not receipt["dispatched"]
         assert arrived(await slow.command("roll"))
 
@@ -132,7 +149,7 @@ async def test_a_tap_on_a_button_that_is_gone_presses_no_other_and_the_page_goes
 async def test_the_table_is_played_at_during_a_simulation_that_outlasts_simcords_patience():
     async with tabs("Player 1", "GM") as (preview, player, gm):
         assert arrived(await gm.command("encounter simulate", seconds=str(int(preview.env.settle_timeout) + 2)))
-        assert arrived(await player.tap("End turn"))
+        assert arrived(await player.tap("Ready"))
         await gm.wait_for("If this were fought out")
 
 
@@ -159,8 +176,8 @@ async def test_two_pages_play_in_two_channels_and_each_says_whom_it_plays():
         await gm.go_to(yard)
         assert "the GM, with no fight here. Start one with /encounter new" in await gm.banner()
 
-        opened, attacked = await asyncio.gather(gm.command("encounter new", name="Ambush"), one.tap("⚔"))
-        assert arrived(opened) and arrived(attacked)
+        opened, begun = await asyncio.gather(gm.command("encounter new", name="Ambush"), one.tap("Ready"))
+        assert arrived(opened) and arrived(begun)
         assert "Ambush" in await two.look() and "Ambush" not in await one.look()
         assert "running this fight" in await gm.banner() and "/encounter join" in await two.banner()
         await two.command("encounter join", character="Archer")
