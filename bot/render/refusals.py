@@ -18,7 +18,7 @@ RESTORED = "The host has restored a backup, which may have taken back the latest
 
 HINTS = {
     "too-few-fighters": "Press Join, or use /encounter add.",
-    "not-started": "A GM starts it with /encounter start.",
+    "not-started": "It begins with the Start or Ready button on the channel's last message.",
     "no-order-yet": "Change it after /encounter start.",
     "exchange-open": "Close it with /gm resolve, or take it back with /gm undo.",
     "cover-or-plan": "Use /cover, or /formation plan for its next turn.",

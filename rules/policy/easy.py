@@ -60,13 +60,13 @@ def act(e: Encounter, fighter: Fighter, target: Fighter) -> Prepared | None:
     """Returns the next action of the fighter's turn, or None to end the turn."""
     chosen = press_attack(e, fighter, target, _ways_to_attack(e, fighter, target))
     if e.grid and is_a_hazard(e, fighter, fighter.square) and not (chosen and chosen.route):
-        chosen = _off_the_hazard(e, fighter, chosen) or chosen
+        chosen = off_the_hazard(e, fighter, chosen) or chosen
     if not fighter.sheet.manoeuvres or (chosen and chosen.attempt.action_type.key == "stand"):
         return chosen
     return max((chosen, *manoeuvres_on(e, fighter, target)), key=lambda x: harm_for_each_action(x) if x else 0)
 
 
-def _off_the_hazard(e: Encounter, fighter: Fighter, chosen: Prepared | None) -> Prepared | None:
+def off_the_hazard(e: Encounter, fighter: Fighter, chosen: Prepared | None) -> Prepared | None:
     """Returns the action as taken from the nearest safe square that allows it, or else just a move to the nearest."""
     within = reachable(e, fighter, allowance(e, fighter).at_most(NEARBY))
     safe = [square for square in within if not is_a_hazard(e, fighter, square)]

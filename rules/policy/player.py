@@ -53,11 +53,15 @@ def act(e: Encounter, fighter: Fighter, level: Level, pick: Pick) -> Prepared | 
 def advice(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> Prepared | None:
     """Returns an action to offer a player before the attacks, if the goal or the ground calls for one.
 
-    That is running, evading, keeping up with an ally, or a push onto a hazard. An `unknown` enemy is judged as an
-    unhurt copy of the fighter, and never pushed.
+    That is running, getting off a hazard, pushing an enemy onto one, evading, or keeping up with an ally. An `unknown`
+    enemy is judged as an unhurt copy of the fighter, and never pushed.
     """
     if objectives.must_escape(e, fighter):
         return keeping_safe.run(e, fighter)
+    if e.grid and is_a_hazard(e, fighter, fighter.square):
+        attack = next(iter(suggest(e, fighter, unknown=unknown).by_target), None)
+        if stepping_off := easy.off_the_hazard(e, fighter, attack):
+            return stepping_off
     if e.grid and e.grid.has("hazard") and not any(x.id in unknown for x in objectives.enemies(e, fighter)):
         best = hard.act(e, fighter)
         if best and _pushes_onto_a_hazard(best):

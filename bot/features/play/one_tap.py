@@ -37,7 +37,7 @@ async def tap(request: Request, button: OneTapButton) -> Reply:
 
 @handles(AdvisedButton)
 async def take_advice(request: Request, fighter: int) -> Reply:
-    """Runs for a way out, evades, keeps up with an ally, or pushes an enemy onto a hazard."""
+    """Takes the action that the goal or the ground calls for, such as running for a way out."""
     async with take_step(request) as step:
         own, view = _own_fighter(step, fighter), step.public_view
         chosen = await step.compute(player.advice, view.encounter, own, view.secret)

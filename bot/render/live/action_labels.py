@@ -7,6 +7,7 @@ from bot.fight.visible import View
 from bot.render.message import Row
 from bot.render.text import clip, last_word, length, percent, plural, shorten
 from rules import Fighter
+from rules.board.ground import is_a_hazard
 from rules.combat.counters import Price
 from rules.flow.declaring import Prepared
 from rules.tactics.objectives import must_escape, vital_to
@@ -45,6 +46,8 @@ def advice_label(view: View, prepared: Prepared) -> str:
     """Returns the label of an action that the goal or the ground calls for."""
     encounter, actor, target, _, action_type, _ = prepared.attempt
     cost = cost_of(view, prepared.price)
+    if is_a_hazard(encounter, actor, actor.square) and prepared.route and not must_escape(encounter, actor):
+        return f"⚠️ {'Leave hazard and attack' if action_type.contest else 'Leave the hazard'}{cost}"
     if action_type.key == "push":
         terms = "" if view.plain else f"{cost} {percent(forecast(prepared).hit)}"
         return fitted("⚠️ Push ", short_name(view, target.id), f" on hazard{terms}")

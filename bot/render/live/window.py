@@ -145,8 +145,9 @@ def _answer_buttons(view: View, answer: Prepared | None, awaited: list[Fighter],
         extra.append(Button("Set the stakes…", StakesMenuButton(**now), "primary"))
     if view.fight.stopped:
         extra.append(resume_button(view))
-    if any(step_in_for_the_goal(view.encounter, fighter) for fighter in awaited[:_MOST_WAITS]):
-        extra.append(Button("🛡️ Step in", StepInButton(**now)))
+    if steps := list(filter(None, (step_in_for_the_goal(view.encounter, x) for x in awaited[:_MOST_WAITS]))):
+        is_costly = any(step.ends_on_a_hazard for step in steps)
+        extra.append(Button("🛡️ Step in" + ", onto a hazard" * is_costly, StepInButton(**now)))
     if not all(is_called_on(view.encounter, fighter) for fighter in awaited):
         extra.append(Button("Only if attacked", OnlyIfAttackedButton(**now)))
     return (

@@ -132,3 +132,23 @@ async def test_a_hazard_hurts_after_the_move_and_again_as_the_turn_ends(t):
 async def test_help_tells_one_who_has_fled_that_there_is_nothing_to_do(t):
     await ash_has_fled(t)
     assert "Ash has fled, and takes no more part" in await t.do("Ash", "help")
+
+
+async def test_stepping_in_warns_of_a_hazard_and_the_next_turn_offers_the_way_off_it(t):
+    await t.fight(["Ash", "Pip"], start=False)
+    await t.do("GM", "map create", width=5, height=3)
+    await t.do("GM", "map paint", terrain="wall", area="A1:E1, A3:E3")
+    await t.do("GM", "map paint", terrain="hazard", area="B2")
+    for who, square in (("Ash", "E2"), ("Bo", "D2"), ("Pip", "C2"), ("Ash", "A2")):
+        await t.do("GM", "map place", character=who, square=square)
+    await t.do("GM", "encounter goal", kind="protect", character="Pip")
+    await t.do("GM", "encounter start")
+    await t.do("Ash", "done")
+    await t.do("Pip", "done")
+    await t.do("Bo", "attack", target="Pip")
+    await t.tap("Ash", "🛡️ Step in, onto a hazard")
+    await t.do("GM", "gm resolve")
+    await t.do("Bo", "done")
+    assert await t.of("Ash", "square", "damage") == ("B2", 2)
+    await t.tap("Ash", "⚠️ Leave the hazard")
+    assert await t.of("Ash", "square", "damage") == ("A2", 2)
