@@ -6,6 +6,7 @@ ready-made heroes take turns. There are four players:
   careless  ignores the lesson: only ⚔️ attacks, and Strike in a window. In scene 1, whose lesson that is, it passes.
   passive   only ⚔️ attacks, and always passes.
   guided    follows the hints: the first button of a turn, and in a window Strike, or Step in if Strike names no target.
+            In scene 5, whose hint says so, it passes.
   hard      /autoplay hard.
 
 The part `parties` is quicker, and has no target. It asks the simulator about parties of 1 to 6, at `hard` and `easy`.
@@ -61,7 +62,7 @@ def button_for(player: str, scene: int, offered: Sequence[str]) -> str | None:
     if "Pass" in offered:
         # With its space, "Strike " is one that names a target.
         if player == "guided":
-            return first("Strike ", "🛡️ Step in", "Pass")
+            return "Pass" if scene == 5 else first("Strike ", "🛡️ Step in", "Pass")
         return first("Strike ", "Pass") if player == "careless" and scene != 1 else "Pass"
     if "End turn" not in offered:
         return None
