@@ -10,7 +10,7 @@ from bot import limits, names
 from bot.fight import casting, lurking
 from bot.fight.draft import Draft
 from bot.fight.npc import Npc
-from bot.fight.state import PARTY, Fight
+from bot.fight.state import FOES, PARTY, Fight
 from rules import Fighter, Invalid, Refusal
 from rules.board.deployment import usual_entrance
 from rules.commands import Leave, MarkEntrance, SetMap
@@ -38,6 +38,11 @@ class Setup(Value):
     def everyone(self) -> tuple[Npc, ...]:
         """The NPCs, and then the lurkers."""
         return *self.npcs, *self.lurkers
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """The sides that can have a goal: the usual two, and those of the NPCs."""
+        return tuple(dict.fromkeys((PARTY, FOES, *(npc.side for npc in self.everyone))))
 
     @property
     def pictures(self) -> set[str]:
@@ -136,6 +141,8 @@ def without_unworkable(setup: Setup) -> Setup:
         return setup
     fight = staged(Scene("", setup=setup))
     bad, encounter = {each for each, _ in unworkable(fight)}, fight.encounter
+    # A scene's goal cannot name a lurker, or belong to a side that only players were on.
+    bad |= {x for x in encounter.goals if (x.fighter or 0) < 0 or x.side not in setup.sides}
     return setup.but(
         goals=tuple(own for own, x in zip(setup.goals, encounter.goals, strict=True) if x not in bad),
         triggers=tuple(own for own, x in zip(setup.triggers, encounter.triggers, strict=True) if x not in bad),

@@ -353,7 +353,7 @@ class Fight(Value):
             return self.gm
         return 0 if self.autoplays(turn) else self.user_of(turn)
 
-    def is_bystander(self, fighter: int) -> bool:
+    def is_onlooker(self, fighter: int) -> bool:
         """Whether the window barely concerns the fighter: not attacked, not giving cover, not set to `wait-for-me`."""
         if fighter == WAITING_FOR_STAKES or self.seats[fighter].mode == "wait-for-me":
             return False
@@ -371,7 +371,7 @@ class Fight(Value):
         return {
             self.gm if id == WAITING_FOR_STAKES else self.user_of(id): until
             for id, until in sorted(self.window.waits.items(), key=lambda wait: wait[1])
-            if not (self.by_post and self.is_bystander(id))
+            if not (self.by_post and self.is_onlooker(id))
         }
 
     def group_of(self, fighter: int) -> list[Fighter]:

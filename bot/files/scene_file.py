@@ -349,8 +349,7 @@ class _SetupReader:
         npc = None if saved.character is None else self._npc(saved.character)
         if npc in self.setup.lurkers:
             raise Invalid("Players can read the goals, so a goal cannot name a lurker. Let that NPC start in the open.")
-        sides = dict.fromkeys((PARTY, FOES, *(each.side for each in self.setup.everyone)))
-        side = names.find(saved.side, ((side, side) for side in sides), "side")
+        side = names.find(saved.side, ((side, side) for side in self.setup.sides), "side")
         if saved.kind != "protect" and any(x.side == side and x.kind != "protect" for x in self.setup.goals):
             raise Invalid(f"A side has one goal to win by, and {side} has one already. Take one of them out.")
         goal = Goal(side, saved.kind, npc.key if npc else None, saved.rounds)

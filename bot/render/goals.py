@@ -76,6 +76,8 @@ def _progress(encounter: Encounter, goal: Goal, is_protected: bool) -> str:
         return f"survive {'this round' if is_the_last else plural(left, 'more round' if has_begun else 'round')}"
     when = "" if not goal.rounds else " this round" if is_the_last else f" within {plural(left, 'round')}"
     if who := _name(encounter, goal):
+        if not (fighter := encounter[goal.fighter or 0]).in_fight:
+            when += f" (but {who} {fighter.why_not_in_fight})"
         return f"defeat {who}{when}" if goal.kind == "defeat" else f"get {who} out{' alive' * is_protected}{when}"
     side = [fighter for fighter in encounter if fighter.side == goal.side]
     out = sum(fighter.out == "fled" for fighter in side)

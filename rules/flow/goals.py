@@ -14,14 +14,15 @@ from rules.refusals import refuse
 
 
 def set_goal(draft: EncounterDraft, command: SetGoal) -> None:
-    """Adds the goal, in place of the side's other goal to win by. A fight that a goal had decided is open again."""
+    """Adds the goal, in place of the side's other goal to win by. Such a goal opens a decided fight again."""
     goal = command.goal
     kept = tuple(old for old in draft.e.goals if not _replaces(goal, old))
     if len(kept) >= MAX_GOALS:
         raise refuse("too-many-goals", most=MAX_GOALS)
     draft.set(goals=(*kept, goal))
-    _reopen(draft)
     check_goal(draft.e, goal)
+    if goal.kind != "protect":
+        _reopen(draft)
     draft.emit(GoalChanged(goal))
 
 
@@ -33,9 +34,8 @@ def clear_goals(draft: EncounterDraft, command: ClearGoals) -> None:
     e = draft.e
     gone = [goal for goal in e.goals if goal.side == command.side and command.fighter in (None, goal.fighter)]
     if not gone:
-        raise refuse(
-            "no-such-goal", side=command.side, about=f" about {e[command.fighter].name}" if command.fighter else ""
-        )
+        about = f" about {e[command.fighter].name}" if command.fighter else ""
+        raise refuse("no-such-goal", side=command.side, about=about)
     draft.set(goals=tuple(goal for goal in e.goals if goal not in gone))
     if e.verdict and e.verdict.goal in gone:
         _reopen(draft)
@@ -164,6 +164,9 @@ def reconsider(draft: EncounterDraft, fighter: int) -> None:
 
 
 def _reopen(draft: EncounterDraft) -> None:
-    """Withdraws the result, so that the goals are judged afresh even if only one side is left."""
-    draft.set(verdict=None)
+    """Withdraws the result, so that the goals are judged afresh. Those whose last round has passed are dropped."""
+    e = draft.e
+    expired = [goal for goal in e.goals if e.verdict and goal.rounds and goal.rounds < e.round]
+    draft.set(verdict=None, goals=tuple(goal for goal in e.goals if goal not in expired))
+    draft.events += (GoalChanged(goal, removed=True) for goal in expired)
     draft.one_side_was_left = False

@@ -69,7 +69,11 @@ def _enter(draft: EncounterDraft, fighter: Fighter, square: Square | None = None
         raise refuse("name-taken", fighter=fighter.name)
     draft.put(_without_what_others_have(e, fighter).but(square=None))
     draft.set(order=(*e.order, fighter.id), absent={id: other for id, other in e.absent.items() if id != fighter.id})
-    if e.grid is None or fighter.out == "fled":
+    if e.grid is None:
+        return
+    if fighter.out == "fled":
+        # It stays off the map. If it is brought back, it appears near where it came from.
+        draft.change(fighter.id, came_from=(square,) if square else fighter.came_from)
         return
     if square:
         arrive(draft, fighter.id, square)

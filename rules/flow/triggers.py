@@ -46,7 +46,7 @@ def check_trigger(e: Encounter, trigger: Trigger) -> None:
     watched = trigger.hurt or trigger.down
     if watched in trigger.reveal:
         raise refuse("event-reveals-its-cause")
-    if watched and watched > 0:
+    if watched and watched > 0 and watched not in e.absent:
         if not e[watched].in_fight:
             raise refuse("event-is-over", fighter=e[watched].name, state=e[watched].why_not_in_fight)
         if _is_due(e, trigger):

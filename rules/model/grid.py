@@ -177,6 +177,10 @@ def is_inside(square: Square, areas: Iterable[Area]) -> bool:
     return any(all(min(ends) <= n <= max(ends) for n, *ends in zip(square, *area, strict=True)) for area in areas)
 
 
+def overlap(one: Area, other: Area) -> bool:
+    return all(min(a, b) <= max(c, d) and min(c, d) <= max(a, b) for a, b, c, d in zip(*one, *other, strict=True))
+
+
 def parse_square(text: str) -> Square | None:
     """Parses a name such as `C4` or `ab12`. Returns None if the text is not in that form."""
     match = re.fullmatch(r"\s*([A-Za-z]{1,2})\s*([0-9]{1,3})\s*", text)

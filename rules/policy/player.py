@@ -4,6 +4,7 @@ import math
 from collections.abc import Container, Sequence
 
 from rules.actions.grappling import pushed_to
+from rules.board.exits import has_a_way_out
 from rules.board.ground import is_a_hazard
 from rules.board.movement import can_get_at, where_is
 from rules.commands import Command, Cover
@@ -41,8 +42,8 @@ def act(e: Encounter, fighter: Fighter, level: Level, pick: Pick) -> Prepared | 
         return guarding.beside(e, fighter, ward, chosen)
     if chosen and fighter.temper == "bold":
         return _as_a_big_blow(chosen)
-    if level == "hard" and (charge := _charge(e, fighter)):
-        chosen = guarding.beside(e, fighter, charge, chosen)
+    if level == "hard" and (ally := _escorted(e, fighter)):
+        chosen = guarding.beside(e, fighter, ally, chosen)
     if chosen and _gives_up_its_ground(chosen):
         return if_legal(e, fighter, Action("evade"))
     if chosen is None or chosen.attempt.action_type.key == "evade":
@@ -71,7 +72,7 @@ def advice(e: Encounter, fighter: Fighter, unknown: Container[int] = ()) -> Prep
     guessed = {f.id: f.but(sheet=fighter.sheet, damage=0, stun=0) for f in e if f.id in unknown and f.in_fight}
     if evading := keeping_safe.evade_to_hold_out(e.but(fighters={**e.fighters, **guessed}), fighter):
         return evading
-    escorting = keeping_safe.escort(e, fighter) if _charge(e, fighter) else None
+    escorting = keeping_safe.escort(e, fighter) if _escorted(e, fighter) else None
     return None if escorting is None or suggest(e, fighter, unknown=unknown).by_target else escorting
 
 
@@ -102,14 +103,14 @@ def answer(e: Encounter, fighter: Fighter, level: Level) -> Prepared | None:
     if ward and (stepping_in := guarding.step_in(e, fighter, ward)):
         return stepping_in
     vital = objectives.vital_to(e, fighter.side) if level == "hard" else []
-    charges, chosen = [ward] if ward else [x for x in vital if x.id != fighter.id], answering(e, fighter)
-    if not (chosen and charges and 0 < chosen.price.actions == fighter.unused) or _may_win(chosen):
+    wards, chosen = [ward] if ward else [x for x in vital if x.id != fighter.id], answering(e, fighter)
+    if not (chosen and wards and 0 < chosen.price.actions == fighter.unused) or _may_win(chosen):
         return chosen
     # Keep one action for whoever may need it, unless they need it now.
     cheaper = answering(e, fighter.but(unused=fighter.unused - 1, used=fighter.used + 1))
     if cheaper:
         return if_legal(e, fighter, cheaper.attempt.action)
-    return chosen if _is_in_danger(e, charges) else None
+    return chosen if _is_in_danger(e, wards) else None
 
 
 def announcements(e: Encounter, fighter: Fighter, level: Level) -> list[Command]:
@@ -133,10 +134,12 @@ def ever_announces(fighter: Fighter, level: Level) -> bool:
 
 
 def _wants_to_leave(e: Encounter, fighter: Fighter) -> bool:
-    if objectives.must_escape(e, fighter) or (fighter.gives_up != "never" and e.is_beaten(fighter)):
+    """Returns whether the fighter means to surrender, or means to flee and has a way out."""
+    gives_up = fighter.gives_up != "never" and e.is_beaten(fighter)
+    if gives_up and fighter.gives_up == "surrenders":
         return True
-    has_an_exit = e.grid is not None and e.grid.has("exit")
-    return fighter.temper == "bystander" and (has_an_exit or objectives.is_hunted(e, fighter))
+    slips_away = fighter.temper == "bystander" and ((e.grid and e.grid.has("exit")) or objectives.is_hunted(e, fighter))
+    return bool(gives_up or slips_away or objectives.must_escape(e, fighter)) and has_a_way_out(e, fighter)
 
 
 def _attack(e: Encounter, fighter: Fighter, level: Level, pick: Pick, target: Fighter | None = None) -> Prepared | None:
@@ -153,7 +156,7 @@ def _prey(e: Encounter, fighter: Fighter, level: Level) -> Fighter | None:
     return _easiest(e, fighter, objectives.prey_of(e, fighter.side))
 
 
-def _charge(e: Encounter, fighter: Fighter) -> Fighter | None:
+def _escorted(e: Encounter, fighter: Fighter) -> Fighter | None:
     """Returns an ally to stay beside: one who does not fight and must not fall, if there is no prey to go after."""
     allies = (other for other in objectives.vital_to(e, fighter.side) if other.id != fighter.id)
     helpless = (other for other in allies if other.temper == "bystander" or objectives.must_escape(e, other))
@@ -230,12 +233,12 @@ def _may_win(chosen: Prepared) -> bool:
     )
 
 
-def _is_in_danger(e: Encounter, charges: Sequence[Fighter]) -> bool:
+def _is_in_danger(e: Encounter, wards: Sequence[Fighter]) -> bool:
     """Returns whether one of them faces a blow that could take half of the health that it has left."""
     return any(
-        2 * max(weapon.power for weapon in attacker.sheet.at_hand) > _health_left(charge)
-        for charge in charges
-        for attacker in attackers_of(e, charge.id)
+        2 * max(weapon.power for weapon in attacker.sheet.at_hand) > _health_left(ward)
+        for ward in wards
+        for attacker in attackers_of(e, ward.id)
     )
 
 

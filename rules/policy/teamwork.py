@@ -29,8 +29,8 @@ def announcements(e: Encounter, fighter: Fighter) -> list[Command]:
     if commands := for_the_goal(e, fighter):
         return as_the_bots(commands)
     # Whoever has an ally to keep alive needs its actions for that.
-    has_a_charge = any(ally.id != fighter.id for ally in objectives.vital_to(e, fighter.side))
-    return [] if has_a_charge else [*_cover(e, fighter), *_plan(e, fighter)]
+    has_a_ward = any(ally.id != fighter.id for ally in objectives.vital_to(e, fighter.side))
+    return [] if has_a_ward else [*_cover(e, fighter), *_plan(e, fighter)]
 
 
 def letting_go(e: Encounter, fighter: Fighter) -> list[Command]:

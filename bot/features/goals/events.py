@@ -16,7 +16,7 @@ from bot.render import event_list
 from rules import Illegal, Invalid
 from rules.commands import AddTrigger, SetTriggers
 from rules.model.goals import Trigger
-from rules.model.grid import is_inside, squares_in
+from rules.model.grid import overlap
 from rules.refusals import refuse
 
 
@@ -86,7 +86,7 @@ def _cause(step: FightStep, typed: TypedEvent, find: Callable[[FightStep, str], 
 
 def _has_cause(trigger: Trigger, cause: Trigger) -> bool:
     if cause.area:
-        return any(is_inside(square, trigger.area) for square in squares_in(cause.area))
+        return any(overlap(typed, own) for typed in cause.area for own in trigger.area)
     return (trigger.round, trigger.hurt, trigger.down) == (cause.round, cause.hurt, cause.down)
 
 

@@ -1,6 +1,6 @@
 """/encounter goal, for a fight or a scene."""
 
-from bot import limits
+from bot import limits, names
 from bot.core.request import Reply, Request
 from bot.core.scene_editing import SceneBeingEdited, reply_to_gm, take_gm_step
 from bot.core.seating import existing_side
@@ -25,7 +25,7 @@ async def set_goal(
     async with take_gm_step(request, scene) as step:
         limits.ROUND.check(rounds)
         team = existing_side(step, side or PARTY)
-        fighter = None if character is None else _fighter(step, character)
+        fighter = None if character is None else (not kind and _gone(step, character)) or _fighter(step, character)
         if fighter and fighter.side != team and side is None and kind in ("escape", "protect"):
             raise Invalid(
                 f"{fighter.name} is on the side of {fighter.side}. Give side to say whose goal this is, "
@@ -34,9 +34,17 @@ async def set_goal(
             )
         id = fighter.id if fighter else None
         await step.apply_undoable(SetGoal(Goal(team, kind, id, rounds)) if kind else ClearGoals(team, id))
-    replaced = [goal for goal in step.draft.before.encounter.goals if kind and goal not in step.encounter.goals]
+    own = (goal for goal in step.draft.before.encounter.goals if goal.side == team)
+    replaced = [goal for goal in own if kind and goal not in step.encounter.goals]
     told = (f"A side has one goal to win by, so this one is gone: {in_full(x, step.view.name)}" for x in replaced)
     return await reply_to_gm(step, next(map(Message, told), None))
+
+
+def _gone(step: FightStep, typed: str) -> Fighter | None:
+    """Finds someone whom a goal names, and who has left the fight since."""
+    ids = {goal.fighter for goal in step.encounter.goals}
+    named = [fighter for id, fighter in step.encounter.absent.items() if id in ids]
+    return next((found for _, found in names.whole_matches(typed, [(x.name, x) for x in named])), None)
 
 
 def _fighter(step: FightStep, typed: str) -> Fighter:

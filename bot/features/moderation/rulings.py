@@ -37,7 +37,9 @@ async def wound(request: Request, character: str, damage: int, stun: int, healin
         assert record is not None
         command = Heal if healing else Damage
         async with take_step(replace(request, encounter_id=record.id), gm=True) as step:
-            await step.apply_undoable(*(command(fighter.id, damage, stun) for fighter in step.find_all(found)))
+            named = step.find_all(found)
+            still_here = [fighter for fighter in named if fighter.out != "fled"]
+            await step.apply_undoable(*(command(fighter.id, damage, stun) for fighter in still_here or named))
         return Reply()
     if not damage:
         raise Invalid("Stun is gone between fights, so only damage counts. Give an amount of damage.", "healing")

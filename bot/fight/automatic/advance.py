@@ -18,7 +18,7 @@ from rules.flow.exchange import awaiting_stakes
 from rules.flow.options import can_reach_anyone
 from rules.tactics.auto_actions import AUTOMATIC, is_called_on, reaction
 
-BYSTANDERS_SHARE = 1 / 3
+ONLOOKERS_SHARE = 1 / 3
 MISSES_UNTIL_AWAY = 2
 GRACE = 60
 REMIND_AFTER = 3 / 4
@@ -137,11 +137,11 @@ def _run_window(draft: Draft, asked: Asked) -> Generator[None, None, bool]:
         asked_at = window.stakes_asked or draft.fight.since
         waits[WAITING_FOR_STAKES] = _with_grace(draft, asked_at + draft.fight.window_seconds)
     if draft.fight.by_post:
-        waits = _with_bystander_deadlines(draft, waits)
+        waits = _with_onlooker_deadlines(draft, waits)
     if left := {id: until for id, until in waits.items() if until > draft.now + _EARLY}:
         draft.set(window=window.but(waits=left), deadline=max(left.values()))
         # The GM may be asked for stakes after the window opened, and gets the full time from that point.
-        only_stakes = all(id == WAITING_FOR_STAKES or draft.fight.is_bystander(id) for id in left)
+        only_stakes = all(id == WAITING_FOR_STAKES or draft.fight.is_onlooker(id) for id in left)
         began = (only_stakes and window.stakes_asked) or draft.fight.since
         _remind_at(draft, began + REMIND_AFTER * draft.fight.window_seconds)
         return False
@@ -156,7 +156,7 @@ def _react(draft: Draft, eligible: list[Fighter], asked: Asked) -> Generator[Non
     """Declares the first automatic reaction of a fighter not yet in `asked`. Returns whether there was one."""
     encounter, seats = draft.encounter, draft.fight.seats
     assert encounter.exchange is not None
-    stepped_in = {
+    defended = {
         encounter[declared.actor].side
         for declared in encounter.exchange.declared
         if declared.step == "interfere"
@@ -169,7 +169,7 @@ def _react(draft: Draft, eligible: list[Fighter], asked: Asked) -> Generator[Non
         if seat.mode not in AUTOMATIC or fighter.id in draft.fight.declining or question in asked:
             continue
         asked.add(question)
-        if chosen := reaction(encounter, fighter, seat.mode, seat.keep, ally_defended=fighter.side in stepped_in):
+        if chosen := reaction(encounter, fighter, seat.mode, seat.keep, ally_defended=fighter.side in defended):
             draft.apply(Declare(fighter.id, chosen.attempt.action))
             return True
         yield
@@ -191,18 +191,18 @@ def _waits_until(draft: Draft, fighter: Fighter) -> float | None:
         # An attacked fighter may want to evade or run. For cover, wait only if the fighter can reach someone.
         share = 1 if draft.encounter.phase == "interference" or can_reach_anyone(draft.encounter, fighter) else 0
     elif mode == "ask" and can_reach_anyone(draft.encounter, fighter):
-        share = BYSTANDERS_SHARE
+        share = ONLOOKERS_SHARE
     until = max(fight.since + share * fight.window_seconds if share else 0, fight.window.top_ups.get(user, 0))
     return _with_grace(draft, until) if until else None
 
 
-def _with_bystander_deadlines(draft: Draft, waits: dict[int, float]) -> dict[int, float]:
-    """Gives each bystander in `waits` the latest deadline of any non-bystander, or its own extra time if later."""
+def _with_onlooker_deadlines(draft: Draft, waits: dict[int, float]) -> dict[int, float]:
+    """Gives each onlooker in `waits` the latest deadline of any other fighter, or its own extra time if later."""
     fight = draft.fight
     assert fight.window is not None
-    others = max((until for id, until in waits.items() if not fight.is_bystander(id)), default=0)
+    others = max((until for id, until in waits.items() if not fight.is_onlooker(id)), default=0)
     return {
-        id: max(others, fight.window.top_ups.get(fight.user_of(id), 0)) if fight.is_bystander(id) else until
+        id: max(others, fight.window.top_ups.get(fight.user_of(id), 0)) if fight.is_onlooker(id) else until
         for id, until in waits.items()
     }
 

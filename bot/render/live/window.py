@@ -168,12 +168,12 @@ def _deadline_lines(view: View) -> Iterator[str]:
     sharing: dict[tuple[bool, bool, float], list[str]] = defaultdict(list)
     for id, until in fight.window.waits.items():
         if id != WAITING_FOR_STAKES:
-            untimed = fight.by_post and fight.is_bystander(id)
+            untimed = fight.by_post and fight.is_onlooker(id)
             sharing[not is_called_on(encounter, encounter[id]), untimed, until].append(view.name(id))
     verb = "give cover" if encounter.phase == "cover" else "interfere"
     verb += "" if encounter.in_order else " and strike first"
-    for (bystanders, untimed, until), names in sorted(sharing.items())[:_MOST_WAITS]:
-        if not bystanders:
+    for (onlookers, untimed, until), names in sorted(sharing.items())[:_MOST_WAITS]:
+        if not onlookers:
             yield f"⏳ {bold(listing(numbered(names), 4))} may {verb}: {_time(view, until)}"
         else:
             when = " meanwhile." if untimed else f", but need not: {_time(view, until)}"

@@ -35,7 +35,7 @@ _NO_AND_YES: dict[Aspect, tuple[str, str]] = {
     "drawn": ("bow not drawn", "bow drawn"),
     "may-let-go": ("no free escape", "may let go"),
     "passed": ("has not passed", "has passed"),
-    "only-if-attacked": ("asked as a bystander again", "asked only if attacked"),
+    "only-if-attacked": ("asked in every window again", "asked only if attacked"),
     "standing-order": ("No attack is being repeated", "The attack is being repeated again"),
 }
 _WITHOUT_VALUES: dict[Aspect, str] = {

@@ -62,7 +62,8 @@ def outcome(view: View) -> str:
     elif verdict and verdict.goal:
         result = f"{escape(verdict.goal.side)} lost"
     else:
-        result = "everyone down" if encounter.decided else "undecided"
+        nobody_left = "everyone down or out" if any(fighter.out for fighter in encounter) else "everyone down"
+        result = nobody_left if encounter.decided else "undecided"
     why = f": {goals.reason(verdict, view.name)}" if verdict else ""
     return f"{result} after {plural(rounds, 'round')} and {plural(encounter.exchanges, 'exchange')}{why}"
 

@@ -538,3 +538,13 @@ def test_a_fight_does_not_start_if_a_later_map_has_closed_the_way_of_an_escape()
     g.do(c.SetMap(Grid(tuple(WALLED))))
     with refused("no-way-to-escape"):
         g.start()
+
+
+def test_one_more_to_protect_leaves_a_result_alone_and_a_new_goal_to_win_by_drops_those_that_have_run_out():
+    g = Game(["Ash"], ["Bo"])
+    survive = aim(g, "Party", "survive", rounds=1)
+    g.done("Ash", "Bo")
+    aim(g, "Party", "protect", "Ash")
+    assert result(g) == ("met", "Party")
+    aim(g, "Foes", "escape")
+    assert not g.e.decided and GoalChanged(survive, removed=True) in g.events and survive not in g.e.goals

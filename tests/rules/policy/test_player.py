@@ -163,6 +163,9 @@ def test_one_who_would_flee_but_is_walled_in_fights_on():
     tempered(g, "Bo", "wary", gives_up="flees")
     g.to("Bo", c.Damage, 6)
     assert act(g, "Bo")[1] == "Ash"
+    g.done("Bo")
+    g.act("Ash", "quick", "Bo")
+    assert answer(g, "Bo", "easy")[1] == "Ash"
 
 
 @both_levels

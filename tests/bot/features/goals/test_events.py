@@ -220,3 +220,11 @@ async def test_a_campaigns_file_keeps_goals_events_tempers_and_who_is_out(t):
     await t.do("GM", "gm undo")
     assert await happened(t) == [False, False]
     assert "Out of hiding: Troll" in await t.do("GM", "gm damage", character="Bo", damage=6)
+
+
+async def test_an_event_can_watch_an_npc_that_was_sent_into_hiding(t):
+    await t.fight(wolves=2)
+    await t.do("GM", "gm set", character="Wolf 1", lurking=True)
+    assert "Prepared" in await t.do("GM", "encounter event", down="Wolf 1", say="A howl.")
+    await t.do("GM", "gm set", character="Wolf 1", lurking=False)
+    assert "A howl." in await t.do("GM", "gm damage", character="Wolf 1", damage=12)

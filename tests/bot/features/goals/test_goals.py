@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.table import HIT, labels, words
@@ -140,3 +142,30 @@ async def test_a_simulation_plays_for_the_goal_and_brings_in_whom_an_event_revea
 
 async def test_the_usual_sides_are_suggested_before_the_scene_is_named(t):
     assert await t.suggest("GM", "encounter goal", "side") == ["Party", "Foes"]
+
+
+async def test_a_goal_about_someone_who_has_left_is_removed_by_name(t):
+    await t.fight(["Ash", "Pip"])
+    await goal(t, "protect", character="Pip")
+    await t.do("Pip", "encounter leave")
+    await goal(t, "none", character="Pip")
+    assert not (await t.encounter()).goals
+
+
+async def test_the_tracker_says_when_the_one_who_must_escape_cannot(t):
+    await t.fight(["Ash", "Pip"])
+    await goal(t, "escape", character="Pip")
+    await t.do("Pip", "act", action="surrender")
+    assert "Get Pip out (but Pip has surrendered)" in words(t.tracker)
+
+
+async def test_a_saved_scene_keeps_no_goal_that_its_file_could_not_have(t):
+    await t.fight(wolves=2)
+    await t.do("GM", "gm set", character="Ash", side="Heroes")
+    await goal(t, "survive", rounds=3, side="Heroes")
+    await goal(t, "protect", character="Wolf 1", side="Foes")
+    await goal(t, "protect", character="Wolf 2", side="Foes")
+    await t.do("GM", "gm set", character="Wolf 1", lurking=True)
+    await t.do("GM", "scene save", name="Den")
+    saved = json.loads(await (await t.do("GM", "scene export", name="Den")).file())
+    assert [(x["kind"], x["side"]) for x in saved["goals"]] == [("protect", "Foes")]

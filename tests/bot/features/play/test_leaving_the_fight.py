@@ -152,3 +152,15 @@ async def test_stepping_in_warns_of_a_hazard_and_the_next_turn_offers_the_way_of
     assert await t.of("Ash", "square", "damage") == ("B2", 2)
     await t.tap("Ash", "⚠️ Leave the hazard")
     assert await t.of("Ash", "square", "damage") == ("A2", 2)
+
+
+async def test_a_groups_wound_misses_one_who_has_fled_and_it_returns_where_the_gm_puts_it(t):
+    await t.fight(wolves=2)
+    await t.do("GM", "map create", width=8, height=8)
+    await t.do("GM", "gm set", character="Wolf 1", out="fled")
+    await t.do("GM", "gm damage", character="Wolf (all)", damage=2)
+    assert [(await t.of(name, "damage", "out")) for name in ("Wolf 1", "Wolf 2")] == [(0, "fled"), (2, None)]
+    await t.do("GM", "gm set", character="Wolf 1", lurking=True)
+    await t.do("GM", "map place", character="Wolf 1", square="A1")
+    await t.do("GM", "gm set", character="Wolf 1", lurking=False)
+    assert await t.of("Wolf 1", "square", "out") == ("A1", None)

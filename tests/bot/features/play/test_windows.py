@@ -44,7 +44,7 @@ async def test_only_if_attacked_closes_the_window_for_a_bystander_and_not_for_th
     await t.do("Ash", "attack", target="Cy")
     assert not any("Bo" in line for line in t.window.content.splitlines() if "may interfere" in line)
     await t.do("GM", "gm undo")
-    assert "asked as a bystander again" in await t.do("GM", "gm undo")
+    assert "asked in every window again" in await t.do("GM", "gm undo")
 
 
 async def test_strike_opens_the_menu_for_an_archer_who_would_have_to_walk_in_and_punch(t):
