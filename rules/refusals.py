@@ -42,6 +42,9 @@ WORDINGS = {
         Illegal, "counters", "{fighter} is down", "It does nothing until it wakes or is healed."
     ),
     # Leaving the fight, and stepping in
+    "surrender-in-a-window": Wording(
+        Illegal, "leaving", "An exchange is open", "Pass or wait, and surrender once it has been rolled."
+    ),
     "is-out": Wording(Illegal, "leaving", "{fighter} {state}", "It takes no more part, unless a GM brings it back."),
     "has-fled": Wording(Illegal, "leaving", "{fighter} has fled", "Choose someone who is still here."),
     "flee-in-a-window": Wording(
@@ -98,7 +101,8 @@ WORDINGS = {
     ),
     "event-does-nothing": Wording(Invalid, "goals", "That event would do nothing", "Give say, reveal or damage."),
     "damage-needs-an-area": Wording(
-        Invalid, "goals", "An event deals its damage to whoever enters its area", "Give an area, or leave damage out."
+        Invalid, "goals", "An event deals its damage to whoever enters its area",
+        "Make an area of the map its only cause, or leave damage out."
     ),
     "area-is-wall": Wording(Illegal, "goals", "All of {area} is wall, so nobody can enter it", "Choose other squares."),
     "event-reveals-its-cause": Wording(

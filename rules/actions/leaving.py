@@ -53,7 +53,7 @@ def _between_exchanges(attempt: Attempt) -> None:
     if attempt.e.phase == "setup":
         raise refuse("not-started")
     if attempt.e.exchange:
-        raise refuse("exchange-open")
+        raise refuse("surrender-in-a-window")
 
 
 TYPES = (

@@ -25,7 +25,8 @@ async def ask_first(request: Request, character: Ref | None = None) -> Reply:
     """Like `surrender`, after asking: a stray tap would end the fight for that fighter."""
     async with take_step(request) as step:
         fighters = await _give_up(step, character)
-        question = f"Surrender with {listing([bold(f.name) for f in fighters])}? It takes a GM to undo that."
+        warning = "It takes a GM to undo that." if step.fight.mode.has_gm else "There is no coming back in."
+        question = f"Surrender with {listing([bold(f.name) for f in fighters])}? {warning}"
         request.confirm(question, f"surrender {step.fight_id} {fighters[0].id}")
     return Reply(if_nothing_else="You have surrendered.")
 

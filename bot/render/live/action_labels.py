@@ -47,7 +47,7 @@ def advice_label(view: View, prepared: Prepared) -> str:
     encounter, actor, target, _, action_type, _ = prepared.attempt
     cost = cost_of(view, prepared.price)
     if is_a_hazard(encounter, actor, actor.square) and prepared.route and not must_escape(encounter, actor):
-        return f"⚠️ {'Leave hazard and attack' if action_type.contest else 'Leave the hazard'}{cost}"
+        return f"⚠️ {'Step off and attack' if action_type.contest else 'Step off the hazard'}{cost}"
     if action_type.key == "push":
         terms = "" if view.plain else f"{cost} {percent(forecast(prepared).hit)}"
         return fitted("⚠️ Push ", short_name(view, target.id), f" on hazard{terms}")

@@ -85,7 +85,7 @@ def test_nobody_flees_out_of_turn_from_the_ground_or_from_a_hold():
         g.act("Ash", "flee")
 
 
-@pytest.mark.parametrize(("word", "code"), [("flee", "flee-in-a-window"), ("surrender", "exchange-open")])
+@pytest.mark.parametrize(("word", "code"), [("flee", "flee-in-a-window"), ("surrender", "surrender-in-a-window")])
 def test_nobody_leaves_in_a_window_or_before_the_fight(word, code):
     g = four(start=False)
     with refused("not-started"):

@@ -150,7 +150,7 @@ async def test_stepping_in_warns_of_a_hazard_and_the_next_turn_offers_the_way_of
     await t.do("GM", "gm resolve")
     await t.do("Bo", "done")
     assert await t.of("Ash", "square", "damage") == ("B2", 2)
-    await t.tap("Ash", "⚠️ Leave the hazard")
+    await t.tap("Ash", "⚠️ Step off the hazard")
     assert await t.of("Ash", "square", "damage") == ("A2", 2)
 
 
