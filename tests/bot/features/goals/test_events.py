@@ -35,7 +35,7 @@ async def test_an_event_that_cannot_work_is_refused_in_private_with_a_way_out(t)
         ({"round": 1, "say": "Oh"}, "from 2 to 99"),
         ({"round": 100, "say": "Oh"}, "to 99"),
         ({"round": 2, "say": "x" * 501}, "at most 500 characters"),
-        ({"round": 2, "damage": 2}, "Give an area"),
+        ({"round": 2, "damage": 2}, "Make an area of the map its only cause"),
         ({"round": 2, "reveal": "Wolf"}, "/encounter add lurking:True"),
         ({"area": "A1", "damage": 2}, "/map create"),
         ({"hurt": "Pip", "say": "Oh"}, "at half health or less already"),
