@@ -64,14 +64,13 @@ def with_tempers(e: Encounter) -> Encounter:
     return e.but(may_surrender=tuple(fighter.id for fighter in e if fighter.gives_up == "surrenders"))
 
 
-def mirrored(parties: Sequence[str], *, tempers: bool) -> list[float]:
+def mirrored(parties: Sequence[str]) -> list[float]:
     """Prints and returns the shares that hard wins against easy, for each party with no map and on an arena."""
     chance, shares = random.Random(1), defaultdict[str, list[float]](list)
     for n, party in enumerate(parties):
         arena, row = list(ARENAS)[n % len(ARENAS)], []
         for ground in (None, arena):
             e = line_up([party, party], [], ground)
-            e = with_tempers(e) if tempers else e
             row.append(mean(share_won(e, side, {side}, FIGHTS // 2, chance) for side in ("Side 1", "Side 2")))
             shares[f"{'tuned on' if party in TUNED_ON else 'drawn'}, {'arena' if ground else 'no map'}"].append(row[-1])
         print(f"  {row[0]:4.0%} with no map, {row[1]:4.0%} on {arena:10} {party}", flush=True)
@@ -85,10 +84,8 @@ def strength() -> bool:
     chance, names = random.Random(1), [ready.sheet.name for ready in ready_sheets.everyone()]
     parties = (*TUNED_ON, *(", ".join(chance.choices(names, k=chance.randint(3, 5))) for _ in TUNED_ON))
     print(f"Fights that hard wins against easy with the same party, of {FIGHTS}, half of them from each side:")
-    shares = mirrored(parties, tempers=False)
+    shares = mirrored(parties)
     print(f"Targets: a mean of {LEAST_ON_AVERAGE:.0%}, and none below {LEAST_IN_ANY:.0%}")
-    print("The same with the ready-made foes' own tempers, which both levels obey. There is no target:")
-    mirrored(parties, tempers=True)
     return mean(shares) >= LEAST_ON_AVERAGE and min(shares) >= LEAST_IN_ANY
 
 
