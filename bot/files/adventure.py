@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from bot import content
 from bot.fight.scenes import Scene
-from bot.files import ready_sheets, scene_file
+from bot.files import ready_sheets, scene_file, scene_format
 from bot.files.sheets import sheet_files
 from rules import Sheet
 from rules.model.sheet import BOUNDS
@@ -69,7 +69,7 @@ def scene_from(chapter: dict[str, Any], party: Sequence[Sheet]) -> Scene:
         # A crowd is placed last, or it might take every square that a smaller group is to stand on.
         npcs.sort(key=lambda npc: npc["count"])
     sheets = [_with_health_for(party, **fields) for fields in chapter["sheets"]]
-    document = {"format": scene_file.FORMAT, "version": scene_file.VERSION, "sheets": sheets, "npcs": npcs}
+    document = {"format": scene_format.FORMAT, "version": scene_format.VERSION, "sheets": sheets, "npcs": npcs}
     document |= {key: chapter[key] for key in ("name", "intro", "notes", "map", "goals", "events") if key in chapter}
     return scene_file.from_document(document).scene
 

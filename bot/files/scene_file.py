@@ -1,38 +1,34 @@
-"""The file format of `/scene export`, `/scene import` and the ready-made adventure. It embeds sheets and pictures."""
+"""Reads a scene's JSON file, and says where in it an error is. `scene_format.py` defines the format."""
 
 import base64
-import json
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import ValidationError
 
-from bot import limits, names, refusals
+from bot import names, refusals
 from bot.fight import casting, scenes
 from bot.fight.areas import one_square, read_areas
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene, Setup
-from bot.fight.seat import Autoplay, Seat
-from bot.fight.state import FOES, PARTY, Fight
+from bot.fight.seat import Seat
+from bot.fight.state import PARTY, Fight
 from bot.files import pictures, ready_sheets
 from bot.files.decoding import decode, parse_json
 from bot.files.pictures import Picture, Use
+from bot.files.scene_format import FILE, FORMAT, VERSION, SavedEvent, SavedGoal, SavedNpc, SavedScene
 from bot.files.sheets import sheet_files
-from bot.files.sheets.sheet_fields import SheetEntry, to_fields
-from rules import Encounter, Invalid, Refusal, Sheet
+from bot.files.sheets.sheet_fields import SheetEntry
+from rules import Encounter, Invalid, Refusal
 from rules.board.deployment import spread
 from rules.flow.triggers import check_trigger
-from rules.model.goals import MAX_GOALS, MAX_TRIGGERS, Goal, GoalKind, Trigger
-from rules.model.grid import Grid, area_names, square_name
-from rules.model.sheet import MAX_SPEED, Square
-from rules.model.state import MAX_FIGHTERS, GivesUp, Temper
+from rules.model.goals import Goal, Trigger
+from rules.model.grid import Grid
+from rules.model.sheet import Square
+from rules.model.state import MAX_FIGHTERS
 from rules.refusals import refuse
-from rules.tactics.auto_actions import ReactionMode
 
-FORMAT, VERSION = "mano-a-mano/scene", 2
-"""Version 2 added goals, events, tempers, exits and hazards. A scene with none of them is written as version 1."""
 _NOT_A_SCENE = "That is not a scene's file, which /scene export writes. Sheets are read by /character import."
 _CAUSES = {
     "unexpected_keyword_argument": "no scene has this key",
@@ -40,86 +36,6 @@ _CAUSES = {
     "too_long": "this list holds at most {max_length} entries, and it has more",
 }
 """Plainer words for some of pydantic's errors."""
-_no_other_keys = with_config(ConfigDict(extra="forbid"))
-_Text = Annotated[str, Field(max_length=1000)]
-
-
-def _as_a_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
-@_no_other_keys
-@dataclass(frozen=True)
-class _SavedMap:
-    rows: tuple[str, ...]
-    entrance: _Text | None = None
-    picture: str | None = None
-
-
-@_no_other_keys
-@dataclass(frozen=True)
-class _SavedNpc:
-    sheet: _Text
-    name: _Text | None = None
-    group: _Text | None = None
-    count: Annotated[int, Field(ge=0, le=MAX_FIGHTERS)] = 1
-    side: _Text = FOES
-    at: _Text | None = None
-    lurking: bool = False
-    in_round: Annotated[int, Field(ge=limits.AMBUSH_ROUND.low, le=limits.AMBUSH_ROUND.high)] | None = None
-    hidden: bool = False
-    surprised: bool = False
-    on_ground: bool = False
-    autoplay: Autoplay = "off"
-    reactions: ReactionMode = "ask-if-attacked"
-    keep: Annotated[int, Field(ge=0, le=limits.KEEP.high)] = 0
-    damage: Annotated[int, Field(ge=0, le=limits.MAX_DAMAGE)] = 0
-    unused_actions: Annotated[int, Field(ge=0, le=MAX_SPEED)] | None = None
-    second_weapon: Literal["unused", "used"] | None = None
-    portrait: str | None = None
-    temper: Temper = "wary"
-    ward: _Text | None = None
-    gives_up: GivesUp = "never"
-
-
-@_no_other_keys
-@dataclass(frozen=True)
-class _SavedGoal:
-    kind: GoalKind
-    side: _Text = PARTY
-    character: _Text | None = None
-    rounds: int | None = None
-
-
-@_no_other_keys
-@dataclass(frozen=True)
-class _SavedEvent:
-    round: int | None = None
-    hurt: _Text | None = None
-    down: _Text | None = None
-    area: _Text | None = None
-    say: str = ""
-    reveal: Annotated[tuple[_Text, ...], BeforeValidator(_as_a_list), Field(max_length=MAX_FIGHTERS)] = ()
-    damage: Annotated[int, Field(ge=0, le=limits.DAMAGE_DEALT.high)] = 0
-
-
-@_no_other_keys
-@dataclass(frozen=True)
-class _SavedScene:
-    format: str
-    version: int
-    name: _Text
-    intro: str = ""
-    notes: str = ""
-    map: _SavedMap | None = None
-    npcs: Annotated[tuple[_SavedNpc, ...], Field(max_length=MAX_FIGHTERS)] = ()
-    sheets: Annotated[tuple[Any, ...], Field(max_length=MAX_FIGHTERS)] = ()
-    pictures: Mapping[str, str] = field(default_factory=dict)
-    goals: Annotated[tuple[_SavedGoal, ...], Field(max_length=MAX_GOALS)] = ()
-    events: Annotated[tuple[_SavedEvent, ...], Field(max_length=MAX_TRIGGERS)] = ()
-
-
-_FILE = TypeAdapter(_SavedScene)
 
 
 class SharedScene(NamedTuple):
@@ -153,65 +69,6 @@ class SharedScene(NamedTuple):
         if setup != scene.setup:
             setup = _checked(scene.but(setup=setup), f"what it keeps of {old.name}")
         return scene.but(setup=setup)
-
-
-def write(scene: Scene, stored: Mapping[str, Picture]) -> bytes:
-    """Returns the scene's file. `stored` has the scene's pictures by key; pictures missing from it are left out."""
-    setup, sheets = scene.setup, dict[Sheet, str]()
-    for npc in setup.everyone:
-        sheets.setdefault(npc.sheet, names.unused(npc.sheet.name, sheets.values()))
-    picture = setup.picture if setup.picture in stored else None
-    has_tempers = any((npc.temper, npc.gives_up) != ("wary", "never") for npc in setup.everyone)
-    has_new_terrain = setup.grid and (setup.grid.has("exit") or setup.grid.has("hazard"))
-    version = VERSION if setup.goals or setup.triggers or has_tempers or has_new_terrain else 1
-    saved = _SavedScene(
-        FORMAT, version, scene.name, scene.intro, scene.notes,
-        _SavedMap(setup.grid.rows, area_names(setup.entrance), picture) if setup.grid else None,
-        tuple(_saved(npc, sheets[npc.sheet], setup, stored) for npc in setup.everyone),
-        tuple(to_fields(SheetEntry(replace(sheet, name=name))) for sheet, name in sheets.items()),
-        {key: base64.b64encode(each.data).decode() for key, each in stored.items()},
-        saved_goals(setup), saved_events(setup),
-    )  # fmt: skip
-    document = _FILE.dump_python(saved, mode="json", exclude_defaults=True)
-    # An import keeps the old value for any missing key, so write the empty values too.
-    lacking: dict[str, Any] = {"intro": "", "notes": "", "map": None, "npcs": []}
-    document = dict.fromkeys(("format", "version", "name")) | lacking | document
-    if document["map"]:
-        document["map"].setdefault("picture", None)
-    return json.dumps(document, ensure_ascii=False, indent=1).encode() + b"\n"
-
-
-def npc_fields(npc: Npc, setup: Setup) -> dict[str, Any]:
-    """Returns the NPC as its entry in a scene file, with `sheet` and `portrait` left empty."""
-    return asdict(_saved(npc, "", setup, {}))
-
-
-def saved_goals(setup: Setup) -> tuple[_SavedGoal, ...]:
-    """Returns the goals as a scene file has them, with names in place of keys."""
-    return tuple(_SavedGoal(x.kind, x.side, setup.names.get(x.fighter or 0), x.rounds) for x in setup.goals)
-
-
-def saved_events(setup: Setup) -> tuple[_SavedEvent, ...]:
-    """Returns the events as a scene file has them."""
-    return tuple(saved_event(trigger, setup.names) for trigger in setup.triggers)
-
-
-def saved_event(trigger: Trigger, called: Mapping[int, str]) -> _SavedEvent:
-    """Returns the event as a file has it. `called` has the names for the numbers in it."""
-    return _SavedEvent(
-        trigger.round, called.get(trigger.hurt or 0), called.get(trigger.down or 0), area_names(trigger.area) or None,
-        trigger.say, tuple(called[id] for id in trigger.reveal if id in called), trigger.damage,
-    )  # fmt: skip
-
-
-def _saved(npc: Npc, sheet: str, setup: Setup, stored: Mapping[str, Picture]) -> _SavedNpc:
-    seat, lurking = npc.seat, npc in setup.lurkers
-    return _SavedNpc(
-        sheet, npc.name, None if npc.group == npc.name else npc.group, 1, npc.side,
-        npc.square and square_name(npc.square), lurking, npc.round, seat.hidden, npc.surprised, npc.on_ground,
-        seat.autoplay, seat.mode, seat.keep, npc.damage, npc.unused, npc.second_weapon,
-        seat.portrait if seat.portrait in stored else None, npc.temper, setup.names.get(npc.ward or 0), npc.gives_up,
-    )  # fmt: skip
 
 
 def worker_job(data: bytes) -> Generator[SharedScene, None, None]:
@@ -260,7 +117,7 @@ def _checked(scene: Scene, place: str, *, numbered: bool = False) -> Setup:
 def from_document(document: Mapping[str, Any]) -> SharedScene:
     """Builds a scene from a file's parsed JSON."""
     try:
-        saved = _FILE.validate_python(document)
+        saved = FILE.validate_python(document)
     except ValidationError as error:
         first = error.errors(include_input=False, include_url=False)[0]
         place = ", ".join(str(part + 1) if isinstance(part, int) else part[:40] for part in first["loc"])
@@ -286,7 +143,7 @@ def from_document(document: Mapping[str, Any]) -> SharedScene:
 
 
 class _SetupReader:
-    def __init__(self, saved: _SavedScene) -> None:
+    def __init__(self, saved: SavedScene) -> None:
         self._saved, self.setup = saved, Setup()
         self.pictures: dict[tuple[str, Use], Picture] = {}
         self._wards: dict[int | None, str] = {}
@@ -307,7 +164,7 @@ class _SetupReader:
             grid.check_areas(entrance := read_areas(saved.entrance) if saved.entrance else ())
             self.setup = Setup(grid=grid, entrance=entrance, picture=self._picture(saved.picture, "map"))
 
-    def add(self, saved: _SavedNpc) -> None:
+    def add(self, saved: SavedNpc) -> None:
         everyone, sheet = self.setup.everyone, names.find(saved.sheet, self._sheets.items(), "sheet")
         if len(everyone) + saved.count > MAX_FIGHTERS:
             raise refusals.too_many_with_lurkers(MAX_FIGHTERS)
@@ -345,7 +202,7 @@ class _SetupReader:
 
         self.setup = self.setup.with_each(guarding)
 
-    def add_goal(self, saved: _SavedGoal) -> None:
+    def add_goal(self, saved: SavedGoal) -> None:
         npc = None if saved.character is None else self._npc(saved.character)
         if npc in self.setup.lurkers:
             raise Invalid("Players can read the goals, so a goal cannot name a lurker. Let that NPC start in the open.")
@@ -357,7 +214,7 @@ class _SetupReader:
             raise Invalid("That goal is there twice. Take one of them out.")
         self.setup = self.setup.but(goals=(*self.setup.goals, goal))
 
-    def add_event(self, saved: _SavedEvent) -> None:
+    def add_event(self, saved: SavedEvent) -> None:
         hurt, down = (None if name is None else self._npc(name).key for name in (saved.hurt, saved.down))
         area = () if saved.area is None else read_areas(saved.area)
         if area and self.setup.grid is None:
@@ -378,7 +235,7 @@ class _SetupReader:
         named |= {npc.name: [npc] for npc in lurkers}
         return names.find(name, named.items(), "lurker", "Set lurking on those whom it reveals.")
 
-    def _squares(self, saved: _SavedNpc) -> list[Square | None]:
+    def _squares(self, saved: SavedNpc) -> list[Square | None]:
         if saved.at is None or not saved.count:
             return [None] * saved.count
         if (grid := self.setup.grid) is None:

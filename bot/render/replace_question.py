@@ -7,8 +7,8 @@ from typing import Any
 from bot import names
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene, Setup
-from bot.files import scene_file
-from bot.files.scene_file import npc_fields
+from bot.files import scene_format
+from bot.files.scene_format import npc_fields
 from bot.files.sheets.sheet_fields import LISTS, SheetEntry, to_fields
 from bot.render.message import CONTENT_LIMIT, Message, Upload
 from bot.render.text import bold, clip, escape, length
@@ -63,8 +63,8 @@ def scene_question(old: Scene, new: Scene) -> Message:
         ("NPCs that go", [npc.name for key, npc in before.items() if key not in after]),
         *((x.name, _npc_changes(x, old.setup, after[key], new.setup)) for key, x in before.items() if key in after),
         ("New NPCs", [npc.name for key, npc in after.items() if key not in before]),
-        ("Goals", _gone_and_new(*(scene_file.saved_goals(x.setup) for x in (old, new)))),
-        ("Events", _gone_and_new(*(scene_file.saved_events(x.setup) for x in (old, new)))),
+        ("Goals", _gone_and_new(*(scene_format.saved_goals(x.setup) for x in (old, new)))),
+        ("Events", _gone_and_new(*(scene_format.saved_events(x.setup) for x in (old, new)))),
     ]
     closing = "Whatever is not listed stays as it is. To keep both, cancel and give another name."
     return question(f"This campaign already has {bold(old.name)}. Replace it?", changes, closing)

@@ -10,7 +10,7 @@ from bot.fight.entries import Log, LogEntries, Rewound
 from bot.fight.history.undo import undone_steps
 from bot.fight.state import ENTRIES
 from bot.fight.visible import View, state_word
-from bot.files.scene_file import saved_event
+from bot.files.scene_format import saved_event
 from bot.render.event_list import names_in
 from rules import Fighter
 from rules.model.grid import square_name

@@ -14,7 +14,7 @@ from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
 from bot.features.scenes.showing import scene_reply
 from bot.fight.scenes import Scene, Setup, clean_text, setup_of, without_unworkable
-from bot.files import scene_file
+from bot.files import scene_format
 from bot.render import scene_card
 from bot.render.lurker_list import npc_changes
 from bot.render.message import CONTENT_LIMIT, Form, FormField
@@ -169,8 +169,8 @@ def _describe_undo(old: Setup, new: Setup) -> str:
         *npc_changes(old.npcs, new.npcs, "Gone", "Back"),
         *npc_changes(old.lurkers, new.lurkers, "No longer lurking", "Lurking again"),
         *(f"{part} is as it was." for part, differs in parts.items() if differs),
-        *["The goals are as they were."] * (scene_file.saved_goals(old) != scene_file.saved_goals(new)),
-        *["The events are as they were."] * (scene_file.saved_events(old) != scene_file.saved_events(new)),
+        *["The goals are as they were."] * (scene_format.saved_goals(old) != scene_format.saved_goals(new)),
+        *["The events are as they were."] * (scene_format.saved_events(old) != scene_format.saved_events(new)),
     ]
     lead = "The last change to the scene is taken back. The text stays as it is."
     return pages([lead, *(f"> {line}" for line in changes)], CONTENT_LIMIT)[0]

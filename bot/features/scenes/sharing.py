@@ -16,7 +16,7 @@ from bot.features.scenes.editing import id_by_name
 from bot.features.scenes.showing import scene_reply
 from bot.fight.npc import Npc
 from bot.fight.scenes import Scene
-from bot.files import ready_sheets, scene_file
+from bot.files import ready_sheets, scene_file, scene_format
 from bot.files.pictures import Picture
 from bot.files.scene_file import SharedScene
 from bot.render import replace_question, scene_card
@@ -37,7 +37,7 @@ async def export(request: Request, name: str) -> Reply:
     async with request.reading_slot():
         async with request.app.db.read() as conn:
             stored = await pictures.load(conn, campaign.id, scene.setup.pictures)
-        data = await request.app.background.threads.run(request.server, scene_file.write, scene, stored)
+        data = await request.app.background.threads.run(request.server, scene_format.write, scene, stored)
     told = f"{bold(scene.name)}, with its notes, sheets and pictures. /scene import reads it on any server."
     return Reply(Message(told, files=(Upload(file_name(scene.name, ".scene.json"), data),)))
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot.files import scene_file
+from bot.files import scene_file, scene_format
 from rules import Refusal
 from rules.model.grid import square_name
 from tests.support.released import FIXTURES
@@ -37,19 +37,19 @@ def test_it_reads_the_same_as_an_editor_may_have_saved_it(encoding):
 
 def test_a_file_of_version_1_has_wary_npcs_that_never_give_up_and_is_written_as_version_1():
     assert {(npc.temper, npc.gives_up) for npc in read().setup.everyone} == {("wary", "never")}
-    assert json.loads(scene_file.write(read(), {}))["version"] == 1
+    assert json.loads(scene_format.write(read(), {}))["version"] == 1
 
 
 def test_goals_and_events_written_by_hand_name_npcs_and_read_back_the_same():
     goals, events = [{"kind": "defeat", "character": "wolf 2"}], [{"down": "Wolf 1", "reveal": "Cook"}]
     scene = read(version=2, goals=goals, events=events)
-    written = scene_file.write(scene, {})
+    written = scene_format.write(scene, {})
     assert scene_file.read(written).scene == scene and json.loads(written)["version"] == 2
     assert json.loads(written)["events"] == [{"down": "Wolf 1", "reveal": ["Cook"]}]
 
 
 def test_what_is_written_reads_back_the_same():
-    assert scene_file.read(scene_file.write(read(), {})).scene == read()
+    assert scene_file.read(scene_format.write(read(), {})).scene == read()
 
 
 @pytest.mark.parametrize(
