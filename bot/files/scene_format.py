@@ -35,6 +35,8 @@ def _as_a_list(value: object) -> object:
 @_no_other_keys
 @dataclass(frozen=True)
 class SavedMap:
+    """The file's `map`."""
+
     rows: tuple[str, ...]
     entrance: _Text | None = None
     picture: str | None = None
@@ -43,6 +45,8 @@ class SavedMap:
 @_no_other_keys
 @dataclass(frozen=True)
 class SavedNpc:
+    """An entry of `npcs`."""
+
     sheet: _Text
     name: _Text | None = None
     group: _Text | None = None
@@ -69,6 +73,8 @@ class SavedNpc:
 @_no_other_keys
 @dataclass(frozen=True)
 class SavedGoal:
+    """An entry of `goals`."""
+
     kind: GoalKind
     side: _Text = PARTY
     character: _Text | None = None
@@ -78,6 +84,8 @@ class SavedGoal:
 @_no_other_keys
 @dataclass(frozen=True)
 class SavedEvent:
+    """An entry of `events`."""
+
     round: int | None = None
     hurt: _Text | None = None
     down: _Text | None = None
@@ -90,6 +98,8 @@ class SavedEvent:
 @_no_other_keys
 @dataclass(frozen=True)
 class SavedScene:
+    """The whole file, which embeds its sheets and pictures. The ready-made adventure is written this way too."""
+
     format: str
     version: int
     name: _Text
