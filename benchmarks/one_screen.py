@@ -1,6 +1,6 @@
 """How often a phone shows the last blow and every control together, in real fights on the practice table.
 
-Spars, duels and a GM's fights of 2 to 6 fighters are played in Chromium at 390 by 844, each with a map and without.
+Spars, duels, the adventure and a GM's fights with a goal are played in Chromium at 390 by 844, with a map and without.
 Every player taps one of the offered moves at random. At each decision after the first blow, with the channel scrolled
 to its end, the page is asked whether the last blow's whole sentence and all of the buttons are inside the visible part
 of the channel. That sentence is the blow's line in the story, or the "Last blow" line that repeats it.
@@ -73,6 +73,7 @@ FIGHTS = (
     Fight("spar", ("Pikeman",), "Goblin", 2),
     Fight("spar", ("Duelist", "Shieldbearer"), "Bandit", 4),
     Fight("spar", ("Berserker", "Archer"), "Wolf", 3),
+    Fight("adventure", ("Duelist",)),
     Fight("duel", ("Quickblade", "Wrestler")),
     Fight("encounter", ("Shieldbearer", "Duelist"), "Bandit", 4),
     Fight("encounter", ("Ironclad", "Pistoleer"), "Skeleton", 2),
@@ -85,6 +86,11 @@ def _set_up(table: PracticePage, fight: Fight, *, with_a_map: bool) -> None:
     if fight.kind == "spar":
         ally = {"ally": fight.heroes[1]} if fight.heroes[1:] else {}
         table.command("spar", character=fight.heroes[0], foe=fight.foe, count=fight.foes, **ally, **arena)
+        return
+    if fight.kind == "adventure":
+        table.command("spar", character=fight.heroes[0], scene="Slings" if with_a_map else "Hounds")
+        table.scroll(100_000)
+        table.tap("Ready")
         return
     if fight.kind == "duel":
         table.command("duel", opponent="Player 2", character=fight.heroes[0], **arena)
@@ -102,6 +108,7 @@ def _set_up(table: PracticePage, fight: Fight, *, with_a_map: bool) -> None:
         table.switch_to(f"Player {number}")
         table.command("encounter join", character=hero)
     table.switch_to("GM")
+    table.command("encounter goal", kind="survive", rounds=9)
     table.command("encounter start")
 
 
@@ -133,7 +140,7 @@ def decisions(table: PracticePage, fight: Fight, chance: random.Random) -> Itera
             table.page.wait_for_function("() => [...document.images].every((image) => image.complete)")
             table.page.wait_for_timeout(400)
             buttons = table.buttons()
-            moves = [label for label in buttons if label.startswith(("⚔", "🛡", "🤝", "Strike ", "Pass"))]
+            moves = [label for label in buttons if label.startswith((*"⚔🛡🤝💨⚠", "Strike ", "Pass"))]
             if _who_decides(fight, table.last_message()) != viewer or not (moves or "End turn" in buttons):
                 continue
             yield
