@@ -52,3 +52,9 @@ def describe(seconds: int) -> str:
         return f"{seconds} s"
     parts = ((days, "days"), (hours, "h"), (minutes, "min"), (seconds % 60, "s"))
     return " ".join(f"{amount} {unit}" for amount, unit in parts if amount)
+
+
+def roughly(seconds: float) -> str:
+    """Formats a length of time in its largest unit, rounded down: "2 days", "5 h" or "12 min"."""
+    unit = _DAY if seconds >= 2 * _DAY else 3600 if seconds >= 3600 else 60
+    return describe(int(seconds // unit * unit)) if seconds >= 60 else "less than a minute"

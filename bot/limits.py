@@ -38,6 +38,9 @@ MAX_CHARACTERS = 500
 MAX_CHARACTERS_OF_A_PLAYER = 50
 MAX_AUDIT_LINE = 3000
 MAX_FIGHTS_LISTED = 100
+MAX_STASH = 100
+MAX_PUBLIC_QUESTIONS, DAYS_OF_A_PUBLIC_QUESTION = 200, 30
+"""How many party checks, gifts and requests for a manoeuvre a campaign keeps open, and for how long."""
 # A large campaign is imported as several files of up to 8 MiB. This many may wait on disk for the rest to arrive.
 MAX_WAITING_PARTS, MAX_WAITING_PARTS_OF_A_SERVER = 512, 16
 WEEKS_OF_REST = Range("weeks", 1, 104)
@@ -60,6 +63,7 @@ IMPROVISED_MODIFIER = Range("a modifier", -20, 99)
 DIFFICULTY = Range("a difficulty", -20, 99)
 DESCRIPTION_LENGTH = Range("a description's length", 0, MAX_DESCRIPTION)
 MAX_MOVE_DESCRIPTION = 100
+MAX_SPEECH, MAX_SAID_WITH_AN_ACTION = 1000, 200
 
 # A GM's commands
 COPIES = Range("a count", 1, MAX_FIGHTERS)
@@ -127,3 +131,6 @@ SECONDS_OF_READING = Rate(30, 1 / 4)
 MAX_QUEUED_OF_A_MEMBER, MAX_QUEUED_OF_A_SERVER = 3, 12
 CHALLENGES = Rate(10, 1 / 60)
 SPARS = Rate(30, 1 / 10)
+SPEECH = Rate(10, 1 / 5)
+PUBLIC_QUESTIONS = Rate(15, 1 / 20)
+"""Party checks, gifts and requests for a manoeuvre, each of which notifies someone."""

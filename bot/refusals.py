@@ -35,7 +35,9 @@ def not_yours_to_join_with(character: str) -> Forbidden:
 
 
 def no_manoeuvres(fighter: str) -> Illegal:
-    return Illegal(f"{fighter} has no manoeuvre. A GM grants one with /manoeuvre add.", "manoeuvres")
+    return Illegal(
+        f"{fighter} has no manoeuvre. Ask for one in /character build, or as a GM use /manoeuvre add.", "manoeuvres"
+    )
 
 
 def no_such_fight() -> Invalid:

@@ -54,14 +54,14 @@ class SkillCommands(commands.GroupCog, name="skill", description="The skills on 
 
 
 class CheckCommand(commands.Cog):
-    @app_commands.command(description="Roll a character's skill, agility or power")
+    @app_commands.command(description="Roll a skill, agility or power, or as a GM ask the party to")
     @app_commands.describe(
         skill="A skill, agility or power. A skill that the character lacks adds 0",
         difficulty="0 easy (the default), 5 hard, 10 extreme",
         against="An opponent, who rolls the same skill. A tie goes to them",
         modifier="Added to your die",
         secret="Only you see it",
-        character="Who tries (default: your active character)",
+        character="Who tries (default: you). A GM can name Party, a group, or several with commas",
         against_skill="What the opponent rolls, if not the same",
     )
     @suggest(
@@ -78,7 +78,7 @@ class CheckCommand(commands.Cog):
         against: bounds.Lookup | None = None,
         modifier: bounds.RollModifier = 0,
         secret: bool = False,
-        character: bounds.Lookup | None = None,
+        character: bounds.Lookups | None = None,
         against_skill: bounds.Lookup | None = None,
     ) -> None:
         await answer(interaction, checks.check, skill, difficulty, against, modifier, secret, character, against_skill)

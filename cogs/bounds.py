@@ -41,6 +41,8 @@ Where = Annotated[str, _up_to(2 * max(LABEL_LIMIT, limits.MAX_MOVE_DESCRIPTION))
 Areas = Annotated[str, _up_to(12 * limits.MAX_AREAS)]
 SceneText = Annotated[str, _up_to(2 * limits.MAX_SCENE_TEXT)]
 EventText = Annotated[str, _up_to(2 * limits.MAX_EVENT_TEXT)]
+Speech = Annotated[str, _up_to(limits.MAX_SPEECH)]
+SaidWithAnAction = Annotated[str, _up_to(limits.MAX_SAID_WITH_AN_ACTION)]
 Description = Annotated[str, _up_to(2 * limits.DESCRIPTION_LENGTH.high)]
 
 # A sheet and its gear

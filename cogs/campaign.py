@@ -6,9 +6,10 @@ from discord.ext import commands
 from bot import limits
 from bot.campaign_settings import Resolution, SheetEditing
 from bot.features.autocomplete import from_lists, on_sheets
-from bot.features.campaigns import exporting, importing, lifecycle, members, rest, settings
+from bot.features.campaigns import exporting, importing, lifecycle, members, settings
 from bot.features.characters import awards
 from bot.features.encounters import history
+from bot.features.healing import rest
 from bot.fight.seat import Autoplay
 from bot.fight.visible import Display
 from bot.files.campaigns import campaign_file

@@ -36,7 +36,7 @@ def _control_of(interaction: Interaction) -> Control | None:
     data: Any = interaction.data
     if interaction.type is InteractionType.modal_submit:
         return parse(data["custom_id"], filled=submitted(data))
-    return parse(data["custom_id"], *data.get("values", ())[:1])
+    return parse(data["custom_id"], *data.get("values", ()))
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -90,7 +90,7 @@ class WeaponCommands(commands.GroupCog, name="weapon", description="The weapons 
     ) -> None:
         await answer(interaction, gear.edit, "weapons", name, character, _fields(locals()) | {"name": rename})
 
-    @app_commands.command(description="Hand a weapon to another character")
+    @app_commands.command(description="Offer a weapon to another character. A GM hands it over at once")
     @app_commands.describe(**_GIVING)
     @suggest(name=on_sheets.weapons_to_give, to=on_sheets.visible_sheets, character=on_sheets.sheets_or_foes)
     async def give(
@@ -141,7 +141,7 @@ class ArmorCommands(commands.GroupCog, name="armor", description="The armor on a
         fields: Numbers = {"name": rename, "cover": cover, "absorption": absorption}
         await answer(interaction, gear.edit, "armor", name, character, fields)
 
-    @app_commands.command(description="Hand a piece of armor to another character")
+    @app_commands.command(description="Offer a piece of armor to another character. A GM hands it over at once")
     @app_commands.describe(**_GIVING)
     @suggest(name=on_sheets.armor_to_give, to=on_sheets.visible_sheets, character=on_sheets.sheets_or_foes)
     async def give(

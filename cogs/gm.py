@@ -21,8 +21,9 @@ from rules.commands import SetEffect
 from rules.model.state import GivesUp, Temper
 
 _ANYONE = "A fighter, or a group such as Wolf (all)"
+_SEVERAL = "A fighter, a group, a side, or several with commas"
 _WOUND = {
-    "character": "A fighter or group; between fights, a player character",
+    "character": f"{_SEVERAL}. Between fights, player characters or Party",
     "damage": "How much damage",
     "stun": "How much stun",
 }
@@ -31,17 +32,17 @@ _WOUND = {
 class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things right, and keep play moving"):
     @app_commands.command(description="Deal damage or stun, in a fight or between fights")
     @app_commands.describe(**_WOUND)
-    @suggest(character=in_a_fight.fighters_or_sheets)
+    @suggest(character=in_a_fight.several_fighters_or_sheets)
     async def damage(
-        self, interaction: Interaction, character: bounds.Lookup, damage: bounds.Damage = 0, stun: bounds.Stun = 0
+        self, interaction: Interaction, character: bounds.Lookups, damage: bounds.Damage = 0, stun: bounds.Stun = 0
     ) -> None:
         await answer(interaction, rulings.wound, character, damage, stun, healing=False)
 
     @app_commands.command(description="Heal damage or stun, in a fight or between fights")
     @app_commands.describe(**_WOUND)
-    @suggest(character=in_a_fight.fighters_or_sheets)
+    @suggest(character=in_a_fight.several_fighters_or_sheets)
     async def heal(
-        self, interaction: Interaction, character: bounds.Lookup, damage: bounds.Damage = 0, stun: bounds.Stun = 0
+        self, interaction: Interaction, character: bounds.Lookups, damage: bounds.Damage = 0, stun: bounds.Stun = 0
     ) -> None:
         await answer(interaction, rulings.wound, character, damage, stun, healing=True)
 
@@ -90,13 +91,13 @@ class GmCommands(commands.GroupCog, name="gm", description="For GMs: put things 
     ) -> None:
         await answer(interaction, flow.modifier, amount, character)
 
-    @app_commands.command(description="Put a named condition on a fighter, or take it off")
-    @app_commands.describe(character=_ANYONE, name="What to call it", remove="Take it off", **EFFECT)
-    @suggest(character=in_a_fight.fighters_or_groups, name=in_a_fight.effects)
+    @app_commands.command(description="Put a named condition on fighters, or take it off")
+    @app_commands.describe(character=_SEVERAL, name="What to call it", remove="Take it off", **EFFECT)
+    @suggest(character=in_a_fight.several_fighters, name=in_a_fight.effects)
     async def effect(
         self,
         interaction: Interaction,
-        character: bounds.Lookup,
+        character: bounds.Lookups,
         name: bounds.Lookup,
         attack: bounds.EffectAttack = 0,
         defence: bounds.EffectDefence = 0,

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 WHO = "Who does it, if you play several"
 SHEET = "Whose sheet (default: your active character)"
 WHERE = "Where to move first: a square, toward or away from a fighter, or with no map any words"
+SAY = f"A line of speech or description, shown with the result. Up to {limits.MAX_SAID_WITH_AN_ACTION} characters"
 CIRCUMSTANCES = f"A bonus or a minus for the circumstances, {limits.CIRCUMSTANCES.low} to {limits.CIRCUMSTANCES.high}"
 AUTOPLAY = "Have the bot play it: easy only attacks and strikes back, and hard plays well"
 TEMPER = {

@@ -6,13 +6,15 @@ from discord import Interaction, app_commands
 from discord.ext import commands
 
 from bot import limits
-from bot.features.autocomplete import in_a_fight
+from bot.features.autocomplete import abilities, in_a_fight
 from bot.features.encounters import status
+from bot.features.healing import helping
 from bot.features.play import actions, cover, odds, reactions, turns, windows
+from bot.features.speech import saying
 from bot.fight.seat import Autoplay
 from bot.interactions.answering import answer
 from cogs import bounds
-from cogs.options import CIRCUMSTANCES, WHERE, WHO, choices_of, suggest
+from cogs.options import CIRCUMSTANCES, SAY, WHERE, WHO, choices_of, suggest
 from rules.model.abilities import PaidCost
 from rules.tactics.auto_actions import ReactionMode
 
@@ -29,6 +31,7 @@ class PlayCommands(commands.Cog):
         distance="With no map: how far a missile flies, in metres",
         charge="With no map: metres run straight at the target",
         to=WHERE,
+        say=SAY,
     )
     @app_commands.choices(style=choices_of("attack"))
     @suggest(
@@ -50,16 +53,25 @@ class PlayCommands(commands.Cog):
         distance: bounds.Metres | None = None,
         charge: bounds.Metres = 0.0,
         to: bounds.Where | None = None,
+        say: bounds.SaidWithAnAction | None = None,
     ) -> None:
         await answer(
-            interaction, actions.attack, target, style, weapon, character, modifier, times, distance, charge, to
+            interaction, actions.attack, target, style, weapon, character, modifier, times, distance, charge, to, say
         )
 
     @app_commands.command(description="Move and do nothing else: a quick action")
-    @app_commands.describe(to="A square, toward or away from a fighter, or with no map any words", character=WHO)
+    @app_commands.describe(
+        to="A square, toward or away from a fighter, or with no map any words", character=WHO, say=SAY
+    )
     @suggest(for_an_action=True, to=in_a_fight.destinations, character=in_a_fight.own_fighters)
-    async def move(self, interaction: Interaction, to: bounds.Where, character: bounds.Lookup | None = None) -> None:
-        await answer(interaction, actions.move, to, character)
+    async def move(
+        self,
+        interaction: Interaction,
+        to: bounds.Where,
+        character: bounds.Lookup | None = None,
+        say: bounds.SaidWithAnAction | None = None,
+    ) -> None:
+        await answer(interaction, actions.move, to, character, say)
 
     @app_commands.command(description="Evade, step in, flee, surrender, aim, load, change weapons, lie down or stand")
     @app_commands.describe(
@@ -69,6 +81,7 @@ class PlayCommands(commands.Cog):
         to=WHERE,
         character=WHO,
         target="For step-in: the ally whose place you take (default: the one under attack)",
+        say=SAY,
     )
     @app_commands.choices(action=choices_of("act"))
     @suggest(
@@ -87,8 +100,9 @@ class PlayCommands(commands.Cog):
         to: bounds.Where | None = None,
         character: bounds.Lookup | None = None,
         target: bounds.Lookup | None = None,
+        say: bounds.SaidWithAnAction | None = None,
     ) -> None:
-        await answer(interaction, actions.act, action, weapon, slot, to, character, target)
+        await answer(interaction, actions.act, action, weapon, slot, to, character, target, say)
 
     @app_commands.command(description="Hold, choke, throw or disarm someone, or get out of a hold")
     @app_commands.describe(
@@ -98,6 +112,7 @@ class PlayCommands(commands.Cog):
         character=WHO,
         modifier=CIRCUMSTANCES,
         to=WHERE,
+        say=SAY,
     )
     @app_commands.choices(technique=choices_of("grapple"))
     @suggest(
@@ -112,8 +127,9 @@ class PlayCommands(commands.Cog):
         character: bounds.Lookup | None = None,
         modifier: bounds.Circumstances = 0,
         to: bounds.Where | None = None,
+        say: bounds.SaidWithAnAction | None = None,
     ) -> None:
-        await answer(interaction, actions.grapple, target, technique, then, character, modifier, to)
+        await answer(interaction, actions.grapple, target, technique, then, character, modifier, to, say)
 
     @app_commands.command(description="Do anything that you can describe")
     @app_commands.describe(
@@ -141,18 +157,21 @@ class PlayCommands(commands.Cog):
     ) -> None:
         await answer(interaction, actions.improvise, description, cost, target, modifier, difficulty, character, to)
 
-    @app_commands.command(description="Use one of your manoeuvres: on your turn, to interfere, or to give cover")
+    @app_commands.command(
+        description="Use one of your manoeuvres. One that helps, such as First aid, works between fights too"
+    )
     @app_commands.describe(
         manoeuvre="Which one",
         target="One fighter, several with commas, or a group. Default: everyone it can affect",
         character=WHO,
         to=WHERE,
+        say=SAY,
     )
     @suggest(
         for_an_action=True,
-        manoeuvre=in_a_fight.manoeuvres,
-        target=in_a_fight.several_targets,
-        character=in_a_fight.own_fighters,
+        manoeuvre=abilities.manoeuvres_to_use,
+        target=abilities.targets_of_a_manoeuvre,
+        character=in_a_fight.own_fighters_or_sheets,
         to=in_a_fight.destinations,
     )
     async def use(
@@ -162,8 +181,18 @@ class PlayCommands(commands.Cog):
         target: bounds.Lookups | None = None,
         character: bounds.Lookup | None = None,
         to: bounds.Where | None = None,
+        say: bounds.SaidWithAnAction | None = None,
     ) -> None:
-        await answer(interaction, actions.use, manoeuvre, target, character, to)
+        await answer(interaction, helping.use, manoeuvre, target, character, to, say)
+
+    @app_commands.command(description="Speak as your character, or as a GM narrate. It takes no action")
+    @app_commands.describe(
+        text=f"What is said. Up to {limits.MAX_SPEECH:,} characters",
+        character="Who speaks (default: you, or for a GM the narrator). A GM can give any name",
+    )
+    @suggest(character=abilities.speakers)
+    async def say(self, interaction: Interaction, text: bounds.Speech, character: bounds.Lookup | None = None) -> None:
+        await answer(interaction, saying.say, text, character)
 
     @app_commands.command(description="Hit back at anyone who interferes with this ally's actions")
     @app_commands.describe(ally="Whom to cover; leave it out to stop covering", character=WHO)

@@ -16,7 +16,7 @@ _TEXTS = {"intro": "Text to read aloud, which the players are shown", "notes": "
 
 
 class SceneCommands(commands.GroupCog, name="scene", description="For GMs: encounters that are prepared ahead"):
-    @app_commands.command(description="GM: begin a scene, to fill with /encounter add and /map, each with scene")
+    @app_commands.command(description="GM: begin a scene, and fill it with buttons: foes, a map and a goal")
     @app_commands.describe(name=NAME_LENGTH, **_TEXTS)
     async def new(
         self,

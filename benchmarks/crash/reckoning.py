@@ -16,9 +16,8 @@ from bot.fight.history.replay import LOOK_BACK, grouped_step
 from bot.fight.history.undo import events_in_force
 from bot.fight.visible import View
 from bot.render.live.tracker import tracker
-from bot.render.log.narration import narrate
+from bot.render.log.narration import is_public, narrate
 from bot.render.log.story import story
-from bot.render.results import is_public
 from bot.store import fight_log, fights
 from bot.store.schema import steps
 from rules.events import Closed, Declared, Healed, Wounded

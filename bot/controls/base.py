@@ -63,6 +63,15 @@ class FormControl(Control):
     filled: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
 
+class Ticked(tuple[str, ...]):
+    """The values that were ticked in a select that allows several."""
+
+    @classmethod
+    def read(cls, parts: deque[str]) -> "Ticked":
+        """Takes all that is left of `parts`."""
+        return cls(parts.popleft() for _ in range(len(parts)))
+
+
 def with_redraw_suffix(custom_id: str, drawing: int) -> str:
     """Returns a select's id with a new `#` suffix, so that Discord lets the user pick the same option again."""
     return f"{without_redraw_suffix(custom_id)}#{drawing % _SUFFIX_MODULUS:x}"

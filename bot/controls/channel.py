@@ -141,3 +141,15 @@ class TakeOverButton(Control, verb="take-over"):
 
     fighter: int
     """0 means all the caller's own fighters."""
+
+
+class SkipSilentButton(Control, verb="skip-silent"):
+    """Lets a GM end the turn of a player who has been silent for days."""
+
+
+class AutoplaySilentButton(Control, verb="autoplay-silent"):
+    """Lets a GM hand the fighter of a player who has been silent for days to the bot, until that player acts."""
+
+
+class SimulateButton(Control, verb="simulate"):
+    """Simulates the lobby's fight for a GM."""

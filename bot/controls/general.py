@@ -13,3 +13,7 @@ class OpenBuilderButton(Control, verb="build"):
     """Opens the builder on the character with this id, on a new one for 0, or on the caller's only one for -1."""
 
     character: int = 0
+
+
+class StashButton(Control, verb="stash"):
+    """Shows the party's stash in private."""

@@ -1,6 +1,10 @@
 """The controls of scenes. `scene` is a scene's id, which is negative for scenes of the ready-made adventure."""
 
+from typing import Literal
+
 from bot.controls.base import Control
+
+SceneTool = Literal["map", "paint", "place", "goal", "remove"]
 
 
 class SceneMenuButton(Control, verb="scenes"):
@@ -36,3 +40,22 @@ class EditSceneButton(Control, verb="edit-scene"):
     """Opens the form with the scene's name, intro and notes."""
 
     scene: int
+
+
+class ShowSceneButton(Control, verb="show-scene"):
+    """Shows the scene's card."""
+
+    scene: int
+
+
+class SceneFoesButton(Control, verb="scene-foes"):
+    """Opens the menu of foes for the scene."""
+
+    scene: int
+
+
+class SceneToolButton(Control, verb="scene-tool"):
+    """Opens the form that changes one part of the scene."""
+
+    scene: int
+    tool: SceneTool

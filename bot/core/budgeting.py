@@ -6,17 +6,18 @@ from typing import Literal
 
 from bot.errors import Forbidden
 from bot.fight.spoils import without_weapon_ids
+from bot.files import ready_sheets
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from rules import Illegal, Sheet
+from rules import Illegal, Manoeuvre, Sheet
 from rules.combat.belongings import match_edited_weapons
-from rules.points.budgets import PointBalance
+from rules.points.budgets import Piece, PointBalance, with_piece
 
-Purpose = Literal["edit", "gift", "loot", "spending"]
+Purpose = Literal["edit", "gift", "loot", "spending", "approval"]
 """Why a GM changes a sheet, which decides whether the character pays for the change.
 
 A "gift" or "loot" is always free. An "edit" is free if the campaign has a budget. "spending" uses up the character's
-own points, and only what goes over the budget is free.
+own points, and only what goes over the budget is free. An "approval" of a manoeuvre is paid for in full.
 """
 
 
@@ -28,10 +29,10 @@ def apply_budget(
     A character with no id is new. A player may change a sheet that is over budget, as long as it goes no further over.
     """
     old, budget, balance = character.sheet if character.id else None, campaign.settings.budget, character.balance
-    if not by_gm and (gained := [x for x in sheet.manoeuvres if x not in (old.manoeuvres if old else ())]):
+    if not by_gm and (gained := needing_approval(old, sheet)):
         raise Forbidden(
             f"Only a GM grants or changes a manoeuvre, such as {gained[0].name} on {sheet.name}. "
-            "Leave it out, or ask one for /manoeuvre add.",
+            "Leave it out, and then ask for it with Manoeuvres… in /character build.",
             "manoeuvres",
         )
     if character.npc:
@@ -42,6 +43,12 @@ def apply_budget(
         return replace(character, sheet=sheet, balance=_after_a_gms_change(balance, old, sheet, budget))
     had, left = balance.left(old, budget) if old else 0, balance.left(sheet, budget)
     if budget and (short := min(0, had) - left) > 0:
+        if purpose == "approval":
+            raise Illegal(
+                f"{sheet.name} is now {short} points short of that. Award some with /campaign award and approve it "
+                "then, or give it for free with /manoeuvre add.",
+                "points",
+            )
         if not by_gm:
             cause = f"That would put {sheet.name} {-left} over the {budget + balance.awarded} points that it may cost."
             if had < 0:
@@ -51,6 +58,13 @@ def apply_budget(
             raise Illegal(f"{cause} Make room for it in /character build, or ask a GM for an award.", "points")
         balance = balance.with_gift(old, sheet, short)
     return replace(character, sheet=sheet, balance=balance.but(released=max(0, balance.released - max(0, had - left))))
+
+
+def needing_approval(old: Sheet | None, new: Sheet) -> list[Manoeuvre]:
+    """Returns the manoeuvres that `new` has gained. A new copy of a ready-made hero may keep that hero's."""
+    heroes = (hero.sheet for hero in ready_sheets.HEROES.values())
+    old = old or next((x for x in heroes if (x.weapons, x.skills) == (new.weapons, new.skills)), None)
+    return [x for x in new.manoeuvres if x not in (old.manoeuvres if old else ())]
 
 
 def _with_weapon_ids(old: Sheet | None, new: Sheet, *, is_a_gift: bool) -> Sheet:
@@ -66,9 +80,16 @@ def _after_a_gms_change(balance: PointBalance, old: Sheet, new: Sheet, budget: i
 
     What a GM adds is paid for with any points that a GM freed earlier by removing something. The rest is free.
     """
-    had, balance = balance.left(old, budget), balance.after_cuts(old, new)
+    had, balance = balance.left(old, budget), balance.after_cuts(old, new).keeping_only_gear_on(new)
     left = balance.left(new, budget)
+    put_back = max(0, min(balance.released, had - left, max(0, had) if budget else balance.released))
+    if not put_back and (piece := _only_piece_added(old, new)):
+        return balance.with_free_gear(old, piece)
     if left >= had:
         return balance.but(released=balance.released + (max(0, left) - max(0, had) if budget else left - had))
-    put_back = min(balance.released, had - left, max(0, had) if budget else balance.released)
     return balance.but(released=balance.released - put_back).with_gift(old, new, had - left - put_back)
+
+
+def _only_piece_added(old: Sheet, new: Sheet) -> Piece | None:
+    last: tuple[Piece, ...] = (*new.weapons[-1:], *new.armor[-1:])
+    return next((piece for piece in last if with_piece(old, piece) == new), None)

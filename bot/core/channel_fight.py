@@ -11,7 +11,7 @@ from bot.core.step import FightStep
 from bot.core.transactions import only_once, transaction
 from bot.delivery.committed_step import CommittedStep
 from bot.errors import Stale
-from bot.fight import matches
+from bot.fight import matches, spoils
 from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.entries import LogEntry
@@ -92,11 +92,16 @@ class ChannelFight:
                 await audit.record(conn, self.campaign.id, [line])
 
     async def _claim_and_release(self, conn: AsyncConnection, draft: Draft) -> None:
-        """Marks the characters that joined as being in this fight. Frees those that left, and saves their damage."""
+        """Marks the characters that joined as being in this fight. Frees those that left, and saves their damage.
+
+        After a fight in which anything was done, they can use their manoeuvres between fights again.
+        """
         had, has = draft.before.characters, {} if draft.fight.ended else draft.fight.characters
         for character in had.keys() - has.keys():
             left_with = draft.fight.seats[had[character].id].left_with
             await characters.release(conn, character, had[character].damage if left_with is None else left_with)
+        if draft.fight.ended and draft.encounter.exchanges:
+            await characters.set_manoeuvres_used(conn, list(spoils.player_characters(draft.fight)))
         for character in has.keys() - had.keys():
             if not await characters.claim(conn, character, self.id):
                 raise Stale(f"{has[character].name} has just joined another fight, or been deleted. Try again.")

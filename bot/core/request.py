@@ -1,5 +1,6 @@
 """`Request` and `Reply`, the input and output of every use case, and the exceptions that ask the caller a question."""
 
+import time
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field, replace
@@ -97,6 +98,17 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Update:
+    """The new content of the message whose button was pressed.
+
+    Make it while holding the lock on what it shows. If several people press at once, the latest `made_at` then stays.
+    """
+
+    message: Message
+    made_at: int = field(default_factory=time.perf_counter_ns)
+
+
+@dataclass(frozen=True)
 class Reply:
     """What a use case sends back to the caller.
 
@@ -111,6 +123,8 @@ class Reply:
     """The ephemeral text to send when neither this reply nor the step has a message to respond with."""
     more: tuple[Message, ...] = ()
     """The rest of a `private` reply that is too long for one message."""
+    update: Update | None = None
+    """If set, `private` and `public` are sent as new messages."""
 
     def close_files(self) -> None:
         """Deletes the temporary files that are attached to the private messages."""

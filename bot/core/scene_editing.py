@@ -8,7 +8,7 @@ from bot import clock, refusals
 from bot.core import images
 from bot.core.context import FightContext
 from bot.core.request import Reply, Request
-from bot.core.scene_lookup import find_own_scene
+from bot.core.scene_lookup import SceneRef, find_own_scene
 from bot.core.step import FightStep
 from bot.core.take_step import ChooseAudience, take_step
 from bot.core.transactions import edit_locked, lock_campaign
@@ -82,7 +82,7 @@ async def picture_of(request: Request, campaign: Campaign, scene: Scene) -> Uplo
 
 @asynccontextmanager
 async def take_gm_step(
-    request: Request, scene: str | None, *, adds_a_picture: bool = False, audience: ChooseAudience = "everyone"
+    request: Request, scene: SceneRef | None, *, adds_a_picture: bool = False, audience: ChooseAudience = "everyone"
 ) -> AsyncIterator[FightStep]:
     """Takes a GM's step in the named scene, or with no name in the channel's fight. Reply with `reply_to_gm`."""
     if scene is None:

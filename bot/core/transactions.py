@@ -1,8 +1,9 @@
 """Database transactions: refusing repeated writes, and changing a campaign with an audit trail."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -11,12 +12,15 @@ from bot import clock, refusals
 from bot.core.current_campaign import campaign_while_locked
 from bot.core.permissions import is_gm, offer_to_be_gm, require_gm, require_owners_agreement, require_unbenched
 from bot.core.request import Request
+from bot.errors import Expired
 from bot.fight.entries import NOTE_TEXTS
 from bot.fight.subjects import Subject
 from bot.render.text import mention
-from bot.store import audit, campaigns
+from bot.store import audit, campaigns, public_questions
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -56,6 +60,21 @@ class CampaignEdit:
         If the line names a player character, list that character in `about`, or /privacy cannot erase the line.
         """
         self.audit_lines.append((campaign or self.campaign.id, audit.Line(clock.now(), self.request.user, text, about)))
+
+    async def ask_in_public(self, question: object) -> int:
+        """Stores a question for other members to answer with buttons, and returns its id. This is rationed."""
+        request = self.request
+        assert request.id is not None
+        request.app.public_questions.require(request.user)
+        await public_questions.ask(self.conn, request.id, self.campaign.id, clock.now(), question)
+        request.app.public_questions.spend(request.user)
+        return request.id
+
+    async def public_question(self, kind: type[T], id: int) -> T:
+        """Loads a question from `ask_in_public`, or refuses if it is no longer open."""
+        if (question := await public_questions.load(self.conn, kind, id, self.campaign.id)) is None:
+            raise Expired("That has been answered, or is no longer open. Whoever asked can ask again.")
+        return question
 
     async def require_owners_agreement(self, *at_stake: Character) -> None:
         """Refuses a GM who may not delete, give away or overwrite these characters."""
@@ -100,6 +119,14 @@ async def edit_locked(request: Request, campaign: Campaign) -> AsyncIterator[Cam
         for n, id in enumerate(dict.fromkeys(id for id, _ in edit.audit_lines)):
             lines = [line for other, line in edit.audit_lines if other == id]
             await audit.record(conn, id, lines, None if n else request.id)
+
+
+async def edit_within(
+    request: Request, campaign: Campaign, change: Callable[[CampaignEdit], Awaitable[None]], conn: AsyncConnection
+) -> None:
+    """Makes a change to the campaign inside another transaction, such as a step's: see `FightStep.also_write`."""
+    await change(edit := CampaignEdit(request, conn, campaign))
+    await audit.record(conn, campaign.id, [line for _, line in edit.audit_lines])
 
 
 @asynccontextmanager

@@ -285,8 +285,8 @@ class Publisher:
         await self.live.refresh(view, seq, is_outdated=lambda: bool(self._publications))
         self.state.shown = seq
         self.state.save()
-        if view.fight.ended and self._was_delayed:
-            # Another fight may have begun in the channel meanwhile.
+        if view.fight.ended and (self._was_delayed or view.fight.mode.has_gm):
+            # Another fight may have begun in the channel while the last posts or the report went out.
             self._shared.background.spawn(self._shared.show_decision_again(self.channel.channel_id))
         if view.fight.waits_for_a_lurker:
             await self._gm_notices.send(view.fight.gm)

@@ -152,7 +152,8 @@ class Draft:
 
     def restart_clock(self) -> None:
         """Restarts the timer of the open window, or else of the turn."""
-        self.set(since=self.now, clock_mark=self.seq, reminded=0, window=Window() if self.encounter.exchange else None)
+        window = Window() if self.encounter.exchange else None
+        self.set(since=self.now, clock_mark=self.seq, reminded=0, gm_told=0, window=window)
 
     def mark_present(self, user: int) -> None:
         """Records the user as this step's author, clears their away status, and ends a pause caused by idleness."""

@@ -14,7 +14,7 @@ NoteKind = Literal[
     "away", "gone", "skipped", "benched", "unbenched", "hidden", "revealed", "controller", "order-ended",
     "back", "sheet-gone", "stays-out", "round", "autoplay", "by-hand", "endless", "yields", "gave-way", "declined",
     "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud", "first-gm", "follows",
-    "advice", "reopened",
+    "advice", "reopened", "said", "described", "stalled",
 ]  # fmt: skip
 NOTE_TEXTS: dict[NoteKind, str] = {
     "opened": "The encounter is opened.",
@@ -52,9 +52,13 @@ NOTE_TEXTS: dict[NoteKind, str] = {
     "follows": "🤝 {who} will attack together with {text}, on {text}'s next turn.",
     "advice": "💡 {text}",
     "reopened": "The result no longer stands, and the fight goes on.",
+    "stalled": "⏰ {user}: play has waited {text} for {who}.",
     "order-ended": "{who} cannot repeat that attack.",
 }
-"""What the channel is told for each kind of note. "round" and "read-aloud" have layouts of their own."""
+"""What the channel is told for each kind of note. "round", "read-aloud" and speech have their own layouts."""
+
+SPEECH: tuple[NoteKind, ...] = ("said", "described")
+"""The notes whose text a user wrote: with /say, or with the `say` option of an action."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,8 @@ class Note(Value):
     user: int | None = None
     text: str | None = None
     kind: Literal["note"] = "note"
+    speaker: str | None = None
+    """For speech: the name that it was said under. None is the narrator."""
 
 
 Aspect = Literal[
@@ -112,3 +118,8 @@ LogEntries = tuple[Annotated[LogEntry, Field(discriminator="kind")], ...]
 
 Log = Sequence[tuple[int, LogEntries]]
 """A fight's steps in order, as pairs of number and entries."""
+
+
+def is_note(entry: LogEntry, *kinds: NoteKind) -> bool:
+    """Whether the entry is a note of one of these kinds."""
+    return isinstance(entry, Note) and entry.what in kinds

@@ -1,4 +1,4 @@
-"""What players may keep after a fight: weapons they picked up, and improvised actions to turn into manoeuvres."""
+"""What players may keep after a fight: weapons they picked up, what the fallen carried, and improvised actions."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,6 +12,7 @@ from rules import Fighter, Sheet, Weapon
 from rules.combat.belongings import is_permanent_id, picked_up, weapon_id
 from rules.events import Declared, StakesSet
 from rules.model.state import Stakes
+from rules.points.budgets import Piece
 
 
 class Loot(NamedTuple):
@@ -73,6 +74,34 @@ def loot(fight: Fight) -> Iterator[Loot]:
             found = Loot(taker, taken, *losers[0]) if from_a_player else Loot(taker, taken)
             if found.id not in fight.loot_kept:
                 yield found
+
+
+class Find(NamedTuple):
+    """A weapon or a piece of armor that a beaten NPC left behind. `key` identifies it within the fight."""
+
+    key: str
+    piece: Piece
+    owner: Fighter
+
+
+def left_by_the_fallen(fight: Fight, fight_began: float) -> Iterator[Find]:
+    """Yields the gear of NPCs who are down or have surrendered, and any NPC's weapon that lies on the ground.
+
+    Natural weapons, players' weapons, and whatever a GM has shared already are left out.
+    """
+    encounter = fight.encounter
+    npcs = {f.id: f for f in (*encounter, *encounter.departed) if fight.seats[f.id].is_an_npc}
+    beaten = [f for f in npcs.values() if f.out == "surrendered" or not (f.awake or f.out)]
+    weapons = [(f.id, weapon) for f in beaten for weapon in f.sheet.weapons]
+    weapons += [(item.owner, item.weapon) for item in encounter.dropped]
+    brought = {weapon_id(weapon, f.id): f for f in npcs.values() for weapon in f.own_sheet.weapons}
+    found = [
+        Find(key, weapon.but(id=_id_from(repr(fight_began), key), slot="main", fired=0), brought[key])
+        for carrier, weapon in weapons
+        if (key := weapon_id(weapon, carrier)) in brought and not weapon.natural
+    ]
+    found += [Find(f"armor {n} of {f.id}", piece, f) for f in beaten for n, piece in enumerate(f.sheet.armor)]
+    yield from (find for find in found if find.key not in fight.loot_kept)
 
 
 def _is_same_weapon(fighter: Fighter, brought: Weapon, taken: Weapon) -> bool:

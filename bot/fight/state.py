@@ -126,10 +126,18 @@ class Match(Value):
     """If the bot chose the foes and the goal: the number that it chose them by, so that a rematch has the same."""
 
 
+@dataclass(frozen=True)
+class ShownStep(Value):
+    """What the channel was told in one step. An exchange is there in full, in the step that closed it."""
+
+    seq: int
+    entries: StoredEntries
+
+
 @_stored_by_alias
 @dataclass(frozen=True)
 class Snapshot(Value):
-    """The parts of a fight that undo restores. It holds no user ids."""
+    """The parts of a fight that undo restores. Its only user ids are of those who spoke in its open exchange."""
 
     encounter: Encounter
     open_exchange: Annotated[StoredEntries, Field(alias="scene")] = ()
@@ -201,7 +209,7 @@ class Fight(Value):
     only_if_attacked: tuple[int, ...] = ()
     """The fighters that, until their next turn, a window waits for only if they are attacked or can give cover."""
     remind_at: float | None = None
-    """When to remind the awaited players, in a slow fight (`by_post`)."""
+    """When to remind the awaited players or to tell the GM, in a slow fight (`by_post`)."""
     reminded: int = 0
     """The step that sent the reminder, or 0 if none was sent since the timer last started."""
     stopped: Stop | None = None
@@ -219,12 +227,22 @@ class Fight(Value):
     awarded: int | None = None
     """The points awarded to each player character. None until the fight ends, or if release 1.1.0 ended it."""
     loot_kept: tuple[str, ...] = ()
-    """The ids of the weapons that a GM has let their takers keep."""
+    """The ids of the weapons that a GM has let their takers keep, and the keys of what went into the stash."""
     secret_steps: tuple[int, ...] = ()
     """The steps, in order, in which a GM changed something without players being told."""
     last_blow: Blow | None = None
     tip: Topic | None = None
     """The idea that is explained with the present window or chance to act."""
+    last_acted: Mapping[int, int] = field(default_factory=dict)
+    """By post: the last step in which each user did something."""
+    recent: tuple[ShownStep, ...] = ()
+    """By post: the last few steps, to tell a player what they have missed."""
+    before_recent: int = 0
+    """The last step that no longer fits into `recent`."""
+    gm_told: int = 0
+    """By post: the step that told the GM of a silent player, or 0 if none has since the timer last started."""
+    from_scene: int = 0
+    """The id of the scene that a GM set, or 0."""
 
     def public_number(self, step: int) -> int:
         """Returns the step's number, not counting GM-only steps. Anyone can read it in a button's id."""

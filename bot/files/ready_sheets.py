@@ -30,6 +30,14 @@ WEAPONS = {
     name: sheet_edits.with_gear(Sheet(name), "weapons", 0, x).weapons[0] for name, x in ready_gear.WEAPONS.items()
 }
 ARMOR = {name: Armor(**fields) for name, fields in ready_gear.ARMOR.items()}
+MANOEUVRES = {
+    name: sheet_edits.with_gear(Sheet(name), "manoeuvres", 0, x).manoeuvres[0]
+    for name, x in ready_gear.MANOEUVRES.items()
+}
+
+NATURAL_ARMOR = frozenset({"Bare bones", "Scales", "Thick hide", "Thick skin", "Warty hide"})
+"""The ready-made armor that is part of a body, and so is no loot."""
+
 FIRST_HEROES = ("Duelist", "Shieldbearer", "Pikeman", "Berserker")
 """The simplest heroes to play, for users who have no character and do not choose a hero."""
 

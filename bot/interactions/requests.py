@@ -82,4 +82,4 @@ def request_of(interaction: discord.Interaction, **more: Any) -> Request:
 def submitted(data: Any) -> dict[str, str]:
     """Returns the values of a submitted form, by field key."""
     inputs = [inner for outer in data["components"] for inner in outer.get("components") or [outer["component"]]]
-    return {item["custom_id"]: item.get("value") or next(iter(item.get("values") or ()), "") for item in inputs}
+    return {item["custom_id"]: item.get("value") or "\n".join(item.get("values") or ()) for item in inputs}

@@ -2,11 +2,12 @@
 
 import asyncio
 from contextlib import suppress
+from operator import itemgetter
 
 import discord
 
 from bot import clock
-from bot.core.request import Reply
+from bot.core.request import Reply, Update
 from bot.delivery.open_menus import OpenMenu
 from bot.delivery.publication import InteractionAnswer, Publication
 from bot.delivery.transport import to_discord
@@ -50,6 +51,8 @@ class Response:
             private = Message(COULD_NOT_POST)
         token = InteractionToken(interaction.followup, clock.now() + TOKEN_LIFE, is_public=False)
         await self._wait_for_earlier_posts()
+        if reply.update:
+            await self._update_pressed(reply.update)
         answer, left = await self._respond(reply, private, token)
         if answer.message:
             # Have the publisher record this post right away, or a crash might make the bot post it twice.
@@ -63,6 +66,20 @@ class Response:
         if not self._publications and publishers.offer_token(channel, token):
             self._app.background.spawn(publishers.catch_up_in(channel))
         return answer
+
+    async def _update_pressed(self, update: Update) -> None:
+        """Edits the pressed message. If a newer edit may have been overtaken on its way, sends that one again."""
+        interaction, pressed, updates = self._interaction, self._interaction.message, self._app.updates
+        assert pressed is not None
+        newest, shown = (update.made_at, update.message), None
+        while (newest := max(newest, updates.get(pressed.id, newest), key=itemgetter(0))) is not shown:
+            updates[pressed.id] = shown = newest
+            parts = to_discord.for_editing(shown[1], interaction.id)
+            if not interaction.response.is_done():
+                await interaction.response.edit_message(**parts)
+            else:
+                with suppress(*DISCORD_ERRORS):
+                    await (pressed.edit if self._deferred else interaction.edit_original_response)(**parts)
 
     async def _wait_for_earlier_posts(self) -> None:
         """Waits briefly for the fight's earlier posts to go out, so that this step's post can be the response.
@@ -109,6 +126,8 @@ class Response:
         )
         own = private or Message("That took too long. Try again." if reply.form else reply.if_nothing_else)
         answer, public = InteractionAnswer(token), reply.public
+        if reply.update and not self._deferred:
+            return answer, [(public, False), (private, True)]
         if own.files and not self._interaction.response.is_done():
             # An upload can take longer than Discord waits for a first response.
             await self.defer(in_place=menu is not None and not reply.beside)
@@ -117,7 +136,7 @@ class Response:
             self._track_menu(menu.id, own, token)
         elif self._deferred:
             self._track_menu((await interaction.edit_original_response(**to_discord.for_editing(own))).id, own, token)
-            await self._close_or_keep_menu(token, is_spent=not (reply.beside or reply.form))
+            await self._close_or_keep_menu(token, is_spent=not (reply.beside or reply.form or reply.update))
         elif reply.form:
             await response.send_modal(to_discord.modal(reply.form))
             await self._close_or_keep_menu(token, is_spent=False)

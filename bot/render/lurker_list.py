@@ -79,10 +79,14 @@ def waiting(view: View, lead: str = _UNSEEN) -> Message:
     if not view.fight.lurkers:
         return Message(f"{lead}\nNobody is lurking now.")
     lines = [f"{lead} Lurking:", *(f"- {line}" for line in described(view.fight.lurkers, names_in(view)))]
+    return Message(clip("\n".join(lines), CONTENT_LIMIT), rows=(reveal_buttons(view),))
+
+
+def reveal_buttons(view: View) -> tuple[Button, ...]:
+    """Returns a Reveal button for each of the first few groups of lurkers, and if there are several, one for all."""
     groups, here = list(dict.fromkeys(npc.group for npc in view.fight.lurkers)), this_fight(view)
     each = [Button(f"Reveal {shorten(x, 24)}", RevealButton(name_key(x), **here), "danger") for x in groups]
-    row = (*each[:_MOST_BUTTONS], *[Button("Reveal all", RevealButton(**here))] * (len(groups) > 1))
-    return Message(clip("\n".join(lines), CONTENT_LIMIT), rows=(row,))
+    return (*each[:_MOST_BUTTONS], *[Button("Reveal all", RevealButton(**here))] * (len(groups) > 1))
 
 
 def offer(view: View) -> Message:

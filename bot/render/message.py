@@ -39,6 +39,8 @@ class Select:
     placeholder: str
     control: Control
     options: tuple[Option, ...]
+    several: bool = False
+    """Whether several options can be ticked. The control's last field is then a `Ticked`."""
 
 
 Row = tuple[Button, ...] | Select
@@ -86,7 +88,7 @@ class Message:
 
 
 class FormField(NamedTuple):
-    """One field of a form: a text input, or a choice if it has `options`."""
+    """One field of a form: a text input, or a choice if it has `options`. A choice of `several` gives a line each."""
 
     key: str
     label: str
@@ -95,6 +97,7 @@ class FormField(NamedTuple):
     longest: int = 200
     lines: bool = False
     options: tuple[Option, ...] = ()
+    several: bool = False
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,19 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.controls.channel import DetailsButton
-from bot.fight.entries import LogEntry, Note
+from bot.controls.channel import AutoplaySilentButton, DetailsButton, SkipSilentButton
+from bot.fight.entries import LogEntry, is_note
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.last_blow import last_blow_in
 from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.render.live.prompts import called_up
 from bot.render.live.tracker import with_the_turn
-from bot.render.log.narration import narrate
+from bot.render.log.narration import is_public, narrate
 from bot.render.log.story import story
 from bot.render.message import Button, Message
 from bot.render.plain import in_words
+from bot.render.scope import this_moment
 from bot.render.text import mention, pages
 from rules.events import Called, Changed, Closed
 
@@ -36,6 +37,8 @@ class Post(NamedTuple):
     """In play by post, whom the post mentions. The mention stays, so that the notification always leads somewhere."""
     live: Message | None = None
     """If set, `message` with the tracker and the turn's controls. This is what is sent, and they are removed later."""
+    seq: int | None = None
+    """The step that it tells."""
 
     @property
     def final(self) -> Message:
@@ -57,9 +60,9 @@ def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None
     If the first result may overwrite the window's message, `window_step` is the step that posted that message.
     """
     fight, found = view.fight, final_posts(view, grouped, seq, window_step)
-    if not found or view.encounter.turn is None or fight.window or fight.ended:
+    if not found or view.encounter.turn is None or fight.window or fight.ended or fight.gm_told == seq:
         return found
-    last, calls = found[-1], turn_step(fight) == seq
+    last, calls = found[-1]._replace(seq=seq), turn_step(fight) == seq
     if fight.by_post and fight.decider not in (by, 0) and (grouped.finished or _has_an_exchange(grouped.later)):
         last = last._replace(by_post_call=(fight.decider,))
     elif fight.by_post and calls:
@@ -72,7 +75,7 @@ def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None
 def live_form(view: View, post: Post, *, calls: bool) -> Message:
     """Returns the post with the tracker and the turn's controls. `calls` is as for `with_the_turn`."""
     message = replace(post.message, pings=post.by_post_call)
-    return with_the_turn(view, message, tells_a_blow=post.tells_a_blow, calls=calls)
+    return with_the_turn(view, message, tells_a_blow=post.tells_a_blow, calls=calls, seq=post.seq)
 
 
 def turn_step(fight: Fight) -> int:
@@ -95,18 +98,23 @@ def final_posts(view: View, grouped: GroupedEntries, seq: int, window_step: int 
     # Reuse the window's message, unless announcements must come first or play by post needs a new message.
     if told and grouped.finished and not found and not view.fight.by_post:
         told[0] = told[0]._replace(replaces=window_step)
-    return found + told
+    stalled = [x for x in grouped.announcements if is_note(x, "stalled")]
+    return found + told + [Post(_to_the_gm(view, note, seq)) for note in stalled]
+
+
+def _to_the_gm(view: View, stalled: LogEntry, seq: int) -> Message:
+    """Tells the GM of a silent player. While play still waits, the message notifies them and has buttons."""
+    told, now = "\n".join(narrate(view, [stalled])), this_moment(view)
+    if view.fight.gm_told != seq:
+        return Message(told)
+    ways = "**Skip** ends that turn. **Autoplay** has the bot play it until its player acts again."
+    buttons = Button("Skip", SkipSilentButton(**now)), Button("Autoplay", AutoplaySilentButton(**now))
+    return Message(f"{told}\n{ways}", rows=(buttons,), pings=tuple(filter(None, [view.fight.gm])))
 
 
 def moved_below(pings: tuple[int, ...]) -> Message:
     """Returns "@player Your move is below.", which replaces an old window or tracker that has been reposted."""
     return Message(f"{' '.join(map(mention, pings))} Your move is below.", pings=pings)
-
-
-def is_public(entry: LogEntry) -> bool:
-    """Whether the entry is announced in the channel. Formation plans and a lobby's opening, for example, are not."""
-    unannounced = ("planned", "plans-cancelled", "temper", "opened", "gave-way")
-    return not (isinstance(entry, Changed | Note) and entry.what in unannounced)
 
 
 def _has_an_exchange(entries: list[LogEntry]) -> bool:
@@ -115,7 +123,7 @@ def _has_an_exchange(entries: list[LogEntry]) -> bool:
 
 def _is_announced(view: View, entry: LogEntry) -> bool:
     is_evident = isinstance(entry, Changed | Called) and entry.what in _SHOWN_BY_THE_TRACKER
-    return is_public(entry) and (view.fight.mode.has_gm or not is_evident)
+    return is_public(entry) and not is_note(entry, "stalled") and (view.fight.mode.has_gm or not is_evident)
 
 
 def _pages(view: View, entries: list[LogEntry]) -> list[str]:

@@ -3,20 +3,26 @@
 import zlib
 from collections.abc import Iterator
 
-from bot.controls.scenes import CopySceneButton, EditSceneButton, PlaySceneButton, SimulateSceneButton, UndoSceneButton
+from bot.controls.scenes import (
+    CopySceneButton,
+    EditSceneButton,
+    PlaySceneButton,
+    SceneFoesButton,
+    SceneTool,
+    SceneToolButton,
+    SimulateSceneButton,
+    UndoSceneButton,
+)
 from bot.fight.scenes import Scene, Setup
 from bot.files import adventure
 from bot.render import event_list, goals
 from bot.render.lurker_list import described
-from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Upload
+from bot.render.message import CARD_LIMIT, CONTENT_LIMIT, Button, Card, Message, Row, Upload
 from bot.render.text import bold, clip, escape, pages, plural, quoted
 from rules.model.grid import area_names
 
 SAVED = "Saved."
-HOW_TO_FILL = (
-    "Fill it with /encounter add, goal and event, /map create, paint and place, and /gm set and remove, "
-    "each with `scene`."
-)
+_TOOLS: dict[SceneTool, str] = {"map": "Map", "paint": "Paint", "place": "Place", "goal": "Goal"}
 _READY_MADE_FOOTER = f"From “{adventure.TITLE}”, which is the bot's own and not the game's authors'. Only GMs see this."
 
 
@@ -30,33 +36,31 @@ def shown(scene: Scene, picture: Upload | None, lead: str = "") -> list[Message]
     texts = (("To read aloud", scene.intro), ("Your notes", scene.notes))
     lines = [line for title, text in texts if text for line in (f"**{title}**", *quoted(text), "")]
     first, *more = pages([*lines, *_contents(scene.setup)], CARD_LIMIT)
-    if scene.is_ready_made:
-        edit = Button("Copy", CopySceneButton(scene.id))
-    else:
-        edit = Button("Edit text", EditSceneButton(scene.id))
-    buttons = _play(scene), Button("Simulate", SimulateSceneButton(scene.id)), edit
-    return [_message(scene, lead, first, picture, buttons), *(Message(card=Card(page)) for page in more)]
+    return [_message(scene, lead, first, picture), *(Message(card=Card(page)) for page in more)]
 
 
 def changed(scene: Scene, picture: Upload | None, lead: str) -> Message:
     """Returns the reply to an edit: the scene's NPCs and map, with an Undo button."""
     undo = Button("Undo", UndoSceneButton(scene.id, checksum(scene.setup)))
-    return _message(scene, lead, clip("\n".join(_contents(scene.setup)), CARD_LIMIT), picture, (_play(scene), undo))
+    return _message(scene, lead, clip("\n".join(_contents(scene.setup)), CARD_LIMIT), picture, undo)
 
 
-def _play(scene: Scene) -> Button:
-    return Button("Play it here", PlaySceneButton(scene.id), "primary")
-
-
-def _message(scene: Scene, lead: str, text: str, picture: Upload | None, buttons: tuple[Button, ...]) -> Message:
-    footer = _READY_MADE_FOOTER if scene.is_ready_made else "Only GMs see this."
+def _message(scene: Scene, lead: str, text: str, picture: Upload | None, *more: Button) -> Message:
+    id, footer = scene.id, _READY_MADE_FOOTER if scene.is_ready_made else "Only GMs see this."
+    playing = Button("Play it here", PlaySceneButton(id), "primary"), Button("Simulate", SimulateSceneButton(id))
+    rows: tuple[Row, ...] = ((*playing, Button("Copy", CopySceneButton(id))),)
+    if not scene.is_ready_made:
+        tools = (Button(label, SceneToolButton(id, tool)) for tool, label in _TOOLS.items())
+        removing = [Button("Remove", SceneToolButton(id, "remove"))] * bool(scene.setup.everyone)
+        edits = Button("Edit text", EditSceneButton(id)), *removing, *more
+        rows = (Button("Add foes", SceneFoesButton(id)), *tools), (*playing, *edits)
     card = Card(text, escape(scene.name), footer, picture and picture.name)
-    return Message(clip(lead, CONTENT_LIMIT), card, (buttons,), (picture,) if picture else ())
+    return Message(clip(lead, CONTENT_LIMIT), card, rows, (picture,) if picture else ())
 
 
 def _contents(setup: Setup) -> Iterator[str]:
     if not (setup.everyone or setup.grid):
-        yield f"It has no NPC and no map yet. {HOW_TO_FILL}"
+        yield "It has no NPC and no map yet. Begin with **Add foes** or **Map**."
     yield from (f"🎯 {goals.in_full(goal, setup.names.__getitem__)}" for goal in setup.goals)
     for title, npcs in (("In the open", setup.npcs), ("Lurking", setup.lurkers)):
         if npcs:
@@ -66,7 +70,7 @@ def _contents(setup: Setup) -> Iterator[str]:
     if grid := setup.grid:
         entrance = area_names(setup.entrance[:8]) + ", …" * (len(setup.entrance) > 8)
         size = f"{grid.width} by {grid.height}"
-        yield f"**Map** {size}. The party enters at {entrance} (to change it, /map place `Party`)."
+        yield f"**Map** {size}. The party enters at {entrance}."
 
 
 def summary(setup: Setup) -> str:

@@ -14,7 +14,7 @@ _LONGEST_QUOTED, _LONGEST_QUOTED_ESCAPED = 700, 880
 """The most characters of a quoted line, before and after escaping. The shortest page holds 900."""
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
 _LAST_WORD = re.compile(r"(?<= )[^\W\d]{3,}(?: \d+)?$")
-DECORATION = re.compile("[⚔🛡🪖🤝🗡💥💫💡⏳⏰▶⏸⏱⚖🏁💤🤖🏳⏪⏩🛏❗🔵🟥🔶🔺⭐➕🎯🏃⚠💨]\ufe0f?[ \u00a0]?")
+DECORATION = re.compile("[⚔🛡🪖🤝🗡💥💫💡⏳⏰▶⏸⏱⚖🏁💤🤖🏳⏪⏩🛏❗🔵🟥🔶🔺⭐➕💬🎯🏃⚠💨]\ufe0f?[ \u00a0]?")
 """A symbol that plain mode removes."""
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
 _LINKS = re.compile(r"@|:(?=//)|(?<=discord)\.|(?<=discordapp)\.", re.IGNORECASE)
@@ -100,6 +100,11 @@ def pages(lines: Iterable[str], limit: int) -> list[str]:
 def plural(count: int, noun: str) -> str:
     """Returns text such as "1 action" or "2 actions"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def counted(name: str, count: int) -> str:
+    """Returns the name, and after it the count if that is more than one."""
+    return f"{name} ×{count}" if count > 1 else name
 
 
 def listing(items: Sequence[str], most: int = 8) -> str:

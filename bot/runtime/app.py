@@ -13,6 +13,7 @@ from bot.background import Background
 from bot.delivery.open_menus import OpenMenus
 from bot.delivery.publishers import Publishers
 from bot.delivery.transport.rate_limit import RateLimiter
+from bot.render.message import Message
 from bot.runtime.deadlines import Deadlines
 from bot.runtime.quotas import Quota, WorkQueue
 from bot.runtime.uploads import Uploads
@@ -21,7 +22,7 @@ from bot.store.connection.database import Database
 from bot.store.explained import Explained
 from rules.model.dice import Roll
 
-_CACHE_SIZE = 5000
+_CACHE_SIZE, _UPDATES_KEPT = 5000, 200
 
 
 class App:
@@ -57,6 +58,8 @@ class App:
         """The ids of the latest interactions, since Discord may deliver one twice."""
         self.typing: FIFOCache[tuple[int, int], tuple[int, float]] = FIFOCache(_CACHE_SIZE)
         """By (channel, user): the opening step of the window they are typing an answer to, and when they last typed."""
+        self.updates: FIFOCache[int, tuple[int, Message]] = FIFOCache(_UPDATES_KEPT)
+        """By message id: the newest content of a message that several people press, and when it was made."""
         self.simulating: dict[int, float] = {}
         """By server: when its running simulation should end."""
         self.long_work = WorkQueue(4, limits.SECONDS_OF_LONG_WORK)
@@ -66,6 +69,7 @@ class App:
         self.reading = WorkQueue(2, limits.SECONDS_OF_READING)
         """Queue for slow reads, such as logs and sheet files. Runs two at once, leaving database connections free."""
         self.challenges, self.spars = Quota(limits.CHALLENGES), Quota(limits.SPARS)
+        self.speech, self.public_questions = Quota(limits.SPEECH), Quota(limits.PUBLIC_QUESTIONS)
         self.uploads = Uploads()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 

@@ -9,7 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import clock
 from bot.fight.automatic.advance import GRACE
 from bot.runtime.app import App
-from bot.store import campaigns, fights, questions
+from bot.store import campaigns, fights, public_questions, questions
 from bot.store.maintenance import retention, staging
 
 log = logging.getLogger(__name__)
@@ -70,6 +70,7 @@ def keep_sweeping(app: App, present: Callable[[], set[int]], has_role: Callable[
     async def sweep() -> None:
         async with app.db.write() as conn:
             await questions.expire(conn, clock.now())
+            await public_questions.expire(conn, clock.now())
             await retention.reconcile(conn, lambda id: app.shard_of(id) in app.online_since, present(), clock.now())
             # Drop GM roles that were deleted while the bot was offline, or were imported from another server.
             for server, role in await campaigns.gm_roles(conn):

@@ -1,6 +1,6 @@
 """Stores player characters and NPC sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +36,8 @@ class Character:
     """The hash that identifies its picture in the `pictures` table."""
     notes: str = ""
     balance: PointBalance = EMPTY_BALANCE
+    manoeuvres_used: tuple[str, ...] = ()
+    """The name of a manoeuvre for each time that it was used outside a fight, since the last fight or rest."""
 
     @property
     def name(self) -> str:
@@ -49,7 +51,7 @@ def _from_row(row: Row[Any]) -> Character:
         sheet = with_weapon_ids(sheet)
     return Character(
         sheet, row.npc, row.owner, row.active, row.damage, row.reactions, row.keep, row.encounter_id, row.id,
-        row.portrait, row.notes, _BALANCE.validate_json(row.purse),
+        row.portrait, row.notes, _BALANCE.validate_json(row.purse), tuple(row.manoeuvres_used.splitlines()),
     )  # fmt: skip
 
 
@@ -78,7 +80,8 @@ async def create_many(conn: AsyncConnection, campaign: int, new: Sequence[Charac
 
     def row(c: Character) -> dict[str, Any]:
         state = {"npc": c.npc, "owner": c.owner, "active": c.active, "damage": c.damage, "keep": c.keep}
-        return {"campaign_id": campaign, "reactions": c.reactions, "portrait": c.portrait, **state, **_sheet_columns(c)}
+        more = {"reactions": c.reactions, "portrait": c.portrait, "manoeuvres_used": "\n".join(c.manoeuvres_used)}
+        return {"campaign_id": campaign, **state, **more, **_sheet_columns(c)}
 
     if new:
         await conn.execute(characters.insert(), await map_in_slices(row, new))
@@ -96,6 +99,12 @@ async def replace_sheets(conn: AsyncConnection, changed: Sequence[Character]) ->
 async def update(conn: AsyncConnection, character: int, **columns: Any) -> None:
     """Sets columns of the character's row. For the sheet, notes or point balance, use `replace_sheets`."""
     await conn.execute(characters.update().where(characters.c.id == character).values(columns))
+
+
+async def set_manoeuvres_used(conn: AsyncConnection, ids: Collection[int], used: Sequence[str] = ()) -> None:
+    """Sets `Character.manoeuvres_used` for these characters. By default they have all their uses again."""
+    if ids:
+        await conn.execute(characters.update().where(characters.c.id.in_(ids)).values(manoeuvres_used="\n".join(used)))
 
 
 async def activate(conn: AsyncConnection, campaign: int, owner: int, character: int) -> None:

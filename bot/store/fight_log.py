@@ -1,6 +1,6 @@
 """Stores a fight's log: one row per step, with its entries (events and announcements) and the state for undo."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, or_, select
@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.background import map_in_slices
 from bot.fight import codec
-from bot.fight.entries import Log, LogEntries
+from bot.fight.entries import SPEECH, Log, LogEntries
 from bot.fight.state import Snapshot
 from bot.store.connection.statements import Statement
 from bot.store.schema import steps
@@ -59,6 +59,23 @@ async def with_deeds(conn: AsyncConnection, encounter_id: int) -> Log:
     query = select(steps.c.seq, steps.c.events).where(steps.c.encounter_id == encounter_id, has_mark)
     rows = await conn.execute(query.order_by(steps.c.seq.desc()).limit(_PAGE))
     return await map_in_slices(_parsed, sorted((seq, events) for seq, events in rows))
+
+
+async def with_speech_of(conn: AsyncConnection, user: int, among: Sequence[int]) -> list[tuple[int, int]]:
+    """Returns (fight id, step number) for each step of the fights `among` in which the user said something."""
+    has_speech = or_(*(steps.c.events.contains(f'"what":"{kind}"') for kind in SPEECH))
+    query = select(steps.c.encounter_id, steps.c.seq).where(steps.c.encounter_id.in_(among), has_speech)
+    return [(id, seq) for id, seq in await conn.execute(query.where(steps.c.user_id == user))]
+
+
+async def change_entries(
+    conn: AsyncConnection, encounter_id: int, numbers: Sequence[int], changed: Callable[[LogEntries], LogEntries]
+) -> None:
+    """Overwrites the entries of the steps with these numbers."""
+    of_the_fight = steps.c.encounter_id == encounter_id
+    found = await conn.execute(select(steps.c.seq, steps.c.events).where(of_the_fight, steps.c.seq.in_(numbers)))
+    if rows := [{"step": seq, "events": codec.dump_entries(changed(codec.load_entries(text)))} for seq, text in found]:
+        await conn.execute(steps.update().where(of_the_fight, steps.c.seq == bindparam("step")), rows)
 
 
 class _LazyLog(Sequence[tuple[int, LogEntries]]):

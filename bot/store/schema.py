@@ -96,6 +96,7 @@ characters = Table(
     Column("portrait", Text),
     Column("notes", Text, nullable=False, server_default=""),
     Column("purse", Text, nullable=False, server_default="{}"),
+    Column("manoeuvres_used", Text, nullable=False, server_default=""),
     UniqueConstraint("campaign_id", "npc", "name_key"),
     sqlite_autoincrement=True,
 )
@@ -184,6 +185,28 @@ questions = Table(
     Column("arguments", Text, nullable=False),
     Column("about", Text),
     Column("file", LargeBinary),
+)
+
+# Party checks, gifts and requests for a manoeuvre. The id is that of the interaction which asked.
+public_questions = Table(
+    "public_questions",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    _foreign_key("campaign_id", "campaigns", index=True),
+    Column("at", Double, nullable=False),
+    Column("state", Text, nullable=False),
+)
+
+# The party's loot. A row that has been taken stays until more loot is shared, to show who took it.
+stash = Table(
+    "stash",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _foreign_key("campaign_id", "campaigns", index=True),
+    Column("piece", Text, nullable=False),
+    Column("encounter_id", Integer),
+    Column("taken_by", ForeignKey("characters.id", ondelete="CASCADE"), index=True),
+    sqlite_autoincrement=True,
 )
 
 meta = Table(

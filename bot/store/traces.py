@@ -12,7 +12,18 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.campaigns import belongs_to
 from bot.store.connection.database import Database
-from bot.store.schema import audit, campaigns, characters, encounters, explained, members, questions, results, steps
+from bot.store.schema import (
+    audit,
+    campaigns,
+    characters,
+    encounters,
+    explained,
+    members,
+    public_questions,
+    questions,
+    results,
+    steps,
+)
 
 T = TypeVar("T")
 _FIGHTS_SEARCHED, _FIGHTS_WRITTEN, _ROWS_WRITTEN = 100, 20, 300
@@ -63,6 +74,8 @@ async def forget(db: Database, user: int, among: Sequence[int], now: float) -> i
         await conn.execute(results.delete().where(results.c.encounter_id.in_(fights), results.c.user_id == user))
         await conn.execute(explained.delete().where(explained.c.campaign_id.in_(among), explained.c.user_id == user))
         await conn.execute(questions.delete().where(questions.c.user_id == user))
+        asked = public_questions.delete().where(public_questions.c.campaign_id.in_(among))
+        await conn.execute(asked.where(public_questions.c.state.contains(str(user))))
         standings = members.delete().where(members.c.campaign_id.in_(among), members.c.standing != "benched")
         await conn.execute(standings.filter_by(subject=user))
         owned = characters.delete().where(characters.c.campaign_id.in_(among), characters.c.owner == user)

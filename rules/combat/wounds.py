@@ -5,12 +5,14 @@ from typing import NamedTuple
 from rules.combat.counters import rebalance
 from rules.combat.draft import EncounterDraft
 from rules.events import Changed, Wounded
-from rules.model.abilities import Sharpness
+from rules.model.abilities import Manoeuvre, Sharpness
 from rules.model.dice import Roll, Score, success_roll
 from rules.model.sheet import Armor, Sheet
 from rules.model.state import Fighter
 
 REST_DIFFICULTY = 5
+HEALING = "Healing"
+"""The skill that helps a rest."""
 
 
 def armor_struck(sheet: Sheet, defence_die: int) -> Armor | None:
@@ -79,9 +81,9 @@ def end_hold(draft: EncounterDraft, fighter: int) -> None:
         draft.change(hold.partner, hold=None)
 
 
-def rest_difficulty(days_rested: int | None, stated: int | None) -> int | None:
-    """Returns the healing roll's difficulty: `stated` if given, else the default if `days_rested` is, else None."""
-    return REST_DIFFICULTY if stated is None and days_rested is not None else stated
+def rest_difficulty(days_rested: int | None, stated: int | None, healing: int = 0) -> int | None:
+    """Returns the healing roll's difficulty, or None for no roll. Days of rest or a healer call for a roll."""
+    return REST_DIFFICULTY if stated is None and (days_rested is not None or healing) else stated
 
 
 class Week(NamedTuple):
@@ -91,14 +93,26 @@ class Week(NamedTuple):
     rolled: tuple[Score, Score, bool] | None
 
 
-def rest(sheet: Sheet, damage: int, weeks: int, days_rested: int, difficulty: int | None, roll: Roll) -> list[Week]:
-    """Heals week by week between fights, stopping when no damage is left. With no `difficulty`, nothing is rolled."""
+def rest(
+    sheet: Sheet, damage: int, weeks: int, days_rested: int, difficulty: int | None, roll: Roll, healing: int = 0
+) -> list[Week]:
+    """Heals week by week between fights, stopping when no damage is left. With no `difficulty`, nothing is rolled.
+
+    `healing` is the Healing skill of whoever tends the wounds.
+    """
     passed: list[Week] = []
     while damage and len(passed) < weeks:
         rolled = None
         if difficulty is not None:
-            rolled = success_roll(roll, (("rest", days_rested),), (("difficulty", difficulty),))
+            rolled = success_roll(
+                roll, (("rest", days_rested), *[(HEALING, healing)] * bool(healing)), (("difficulty", difficulty),)
+            )
         healed = min(damage, (1 + sheet.regeneration) * (2 if rolled and rolled[2] else 1))
         damage -= healed
         passed.append(Week(healed, rolled))
     return passed
+
+
+def healed_between_fights(manoeuvre: Manoeuvre, damage: int) -> int:
+    """Returns how much of the damage a helping manoeuvre heals with nothing to hurry it: all of its rounds at once."""
+    return min(damage, manoeuvre.heal * (manoeuvre.rounds or damage))

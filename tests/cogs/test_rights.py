@@ -11,7 +11,7 @@ from bot.controls.base import BY_VERB, parse
 from bot.store.connection.statements import Statement
 from bot.store.schema import metadata
 from tests.support.pictures import plain
-from tests.support.table import Answer, sheet
+from tests.support.table import Answer, items, sheet
 
 GM, OWNER, OTHER, BENCHED, STRANGER = EVERYONE = ("GM", "Ash", "Bo", "Cy", "Zed")
 GMS, OWNERS, PLAYERS, UNBENCHED = {GM}, {GM, OWNER}, {GM, OWNER, OTHER}, {GM, OWNER, OTHER, STRANGER}
@@ -39,6 +39,7 @@ COMMANDS = {
     "improvise": (OWNERS, {"description": "Shout", "cost": "quick"} | ASH),
     "use": (OWNERS, {"manoeuvre": "Kick", "target": "Bo"} | ASH),
     "check": (OWNERS, {"skill": "agility"} | ASH),
+    "say": (OWNERS, {"text": "Hail"} | ASH),
     "cover": (OWNERS, {"ally": "Pip"} | ASH),
     "pass": (OWNERS, ASH),
     "done": (OWNERS, ASH),
@@ -133,7 +134,17 @@ BUTTONS = {
     "end-turn": (OWNERS, (1,)),
     "join": (UNBENCHED, ()),
     "hero": (GMS, (1, "UGFydHk=", "Archer")),
-    "foe": (GMS, ("add", 1, "=Wolf")),
+    "foe": (GMS, ("add", 1, "off", "open", 0, "=Wolf")),
+    **dict.fromkeys(("show-scene", "scene-foes"), (GMS, (1,))),
+    **dict.fromkeys(("scene-tool", "scene-form"), (GMS, (1, "map"))),
+    **dict.fromkeys(("simulate", "gm", "wounds", "wounded", "skip-silent", "autoplay-silent"), (GMS, ())),
+    "rewind": (GMS, ("redo",)),
+    "skip": (GMS, (0,)),
+    "stash": (ALL, ()),
+    **dict.fromkeys(("share", "share-all", "throw-away", "roll-rest", "approve"), (GMS, (1,))),
+    **dict.fromkeys(("take", "take-other"), (UNBENCHED, (1,))),
+    "put-back": ({OWNER}, (1, 1, 0)),
+    "equip": (OWNERS, (1, 0, "main")),
     "strike-back": (OWNERS, (1,)),
     "menu": (PLAYERS, (1, 0, "")),
     "pick": ({OWNER}, ("act", 1, 0, "", "evade|||")),
@@ -165,7 +176,11 @@ IN_A_DUEL = {"yield": ({OWNER, OTHER}, ())}
 # Of Ash's draft, which for anyone else is not there.
 IN_A_BUILDER = {"build-step": ("more", 0), "build-pick": ("extra", 0, "skill=Lore"), "build-name": (0,)}
 AFTER_A_DUEL = dict.fromkeys(("rematch", "next-scene"), ({OWNER, OTHER}, ()))
+# Under a check for Ash, a gift from Bo to Ash, and Ash's request for a manoeuvre.
+UNDER_A_QUESTION = {"roll": {OWNER}, "gift-yes": {OWNER}, "gift-no": PLAYERS, "approve-no": OWNERS}
 FORMS = {
+    "scene-form": {"map": "8x6"},
+    "wounded": {"who": "Wolf", "kind": "stun", "amount": "1"},
     "improvised": {"description": "Shout", "cost": "quick"},
     "edited": {"name": "Ash", "numbers": "health: 9"},
     "scene-edited": {"name": "Cave"},
@@ -177,7 +192,7 @@ FORMS = {
 async def test_every_command_and_button_has_an_entry(t):
     tree = t.env.bot.tree.walk_commands()
     assert {command.qualified_name for command in tree if isinstance(command, app_commands.Command)} == set(COMMANDS)
-    assert set(BY_VERB) == {*BUTTONS, *IN_A_CHALLENGE, *IN_A_DUEL, *AFTER_A_DUEL, *IN_A_BUILDER}
+    assert set(BY_VERB) == {*BUTTONS, *IN_A_CHALLENGE, *IN_A_DUEL, *AFTER_A_DUEL, *IN_A_BUILDER, *UNDER_A_QUESTION}
 
 
 EVERY_TABLE = [Statement(table.select()) for table in metadata.sorted_tables]
@@ -348,3 +363,19 @@ async def test_a_builder_answers_only_whoever_opened_it(t):
     assert await everything_stored(t) == before
     for verb, args in IN_A_BUILDER.items():
         assert "[Save]" in await pressing(t, encounter=0)(OWNER, verb, (draft, *args))
+
+
+async def test_a_public_question_is_answered_only_by_those_whom_it_concerns(t):
+    await a_table_with_everyone(t)
+    await t.do(GM, "encounter end", winner="Party")
+    await t.do(GM, "check", skill="agility", character="Ash, Pip")
+    await t.do(OTHER, "weapon give", name="Blade", to="Ash")
+    await t.do(OWNER, "character build", **ASH)
+    await t.click(OWNER, "Manoeuvres…")
+    await t.choose(OWNER, "Add or drop", "First aid")
+    await t.click(OWNER, "Save")
+    shown = [parse(item.custom_id) for message in t.history()[-3:] for item in items(message)]
+    ids = {control.verb: getattr(control, *control.own_fields) for control in shown}
+    await walk(
+        t, {verb: (allowed, (ids[verb],)) for verb, allowed in UNDER_A_QUESTION.items()}, pressing(t, encounter=0)
+    )

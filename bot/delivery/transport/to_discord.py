@@ -13,7 +13,7 @@ from bot.render.text import clip, isolate
 Json = dict[str, Any]
 _ROW = {"type": discord.ComponentType.action_row.value}
 _BUTTON = {"type": discord.ComponentType.button.value, "disabled": False}
-_SELECT = {"type": discord.ComponentType.select.value, "disabled": False, "min_values": 1, "max_values": 1}
+_SELECT = {"type": discord.ComponentType.select.value, "disabled": False, "min_values": 1}
 
 
 def for_sending(message: Message) -> dict[str, Any]:
@@ -107,7 +107,8 @@ def _option(option: Option) -> Json:
 def _components(row: Row) -> list[Json]:
     if isinstance(row, Select):
         id, placeholder = row.control.custom_id("s"), clip(isolate(row.placeholder), 150)
-        return [{**_SELECT, "custom_id": id, "placeholder": placeholder, "options": list(map(_option, row.options))}]
+        options = {"options": list(map(_option, row.options)), "max_values": len(row.options) if row.several else 1}
+        return [{**_SELECT, "custom_id": id, "placeholder": placeholder, **options}]
     return [
         {
             **_BUTTON,
@@ -135,7 +136,8 @@ def modal(form: Form) -> ui.Modal:
 def _input(field: FormField) -> ui.Item[Any]:
     if field.options:
         options = [discord.SelectOption(**_option(option)) for option in field.options]
-        return ui.Select(custom_id=field.key, options=options, required=field.required)
+        most = len(options) if field.several else 1
+        return ui.Select(custom_id=field.key, options=options, required=field.required, max_values=most)
     return ui.TextInput(
         custom_id=field.key,
         default=field.value or None,

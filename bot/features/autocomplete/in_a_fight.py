@@ -1,8 +1,5 @@
 """Autocomplete from the channel's fight, or from the scene in the command's `scene` option."""
 
-import re
-
-from bot import names
 from bot.core.context import FightContext, load_fight
 from bot.core.current_campaign import campaign_of
 from bot.core.request import Request
@@ -12,13 +9,11 @@ from bot.errors import NoEncounter
 from bot.features.autocomplete import details, on_sheets
 from bot.features.autocomplete.details import Suggestions
 from bot.features.autocomplete.from_lists import scenes_of_a_gm
-from bot.features.autocomplete.source import FOR_AN_ACTION, Filled, or_empty
+from bot.features.autocomplete.source import FOR_AN_ACTION, Filled, one_more, or_empty
 from bot.features.play.declaring import weapon_names
 from bot.features.play.typing_time import note_typing
 from bot.fight.state import FOES, PARTY
 from bot.fight.who import Group
-from bot.render.message import LABEL_LIMIT
-from bot.render.text import length
 from rules import Fighter, legal_targets, may_act
 from rules.board.movement import allowance, reachable
 
@@ -80,6 +75,12 @@ async def own_fighters(request: Request, filled: Filled) -> Suggestions:
     return _with_details(context, ranked, groups=True)
 
 
+async def fighters_to_play(request: Request, filled: Filled) -> Suggestions:
+    """Suggests the fighters that the caller may play, with no groups."""
+    context = await _context(request, filled)
+    return _with_details(context, list(context.encounter) if context.is_gm else context.mine())
+
+
 async def fighters(request: Request, filled: Filled) -> Suggestions:
     """Suggests every fighter."""
     context = await _context(request, filled)
@@ -123,11 +124,25 @@ async def lurkers(request: Request, filled: Filled) -> Suggestions:
     return details.lurkers((await _context(request, filled)).lurkers_by_name())
 
 
-async def fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
-    """Suggests every group and fighter, and the player characters that are not in a fight."""
+async def whole_sides(request: Request, filled: Filled) -> Suggestions:
+    """Suggests the sides that have fighters, and Party in any case."""
+    record = await request.app.batches.live_in(request.channel)
+    present = record.view.sides if record and not record.fight.match_is_over else []
+    return [(side, "all of them") for side in dict.fromkeys((PARTY, *present))]
+
+
+async def several_fighters(request: Request, filled: Filled) -> Suggestions:
+    """Suggests a fighter, group or side to add to those typed so far."""
+    offered = await fighters_or_groups(request, filled) + await whole_sides(request, filled)
+    return one_more(filled.get("character", ""), offered)
+
+
+async def several_fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
+    """Like `several_fighters`, and with the player characters that are not in a fight."""
     everyone, _ = await on_sheets.load_sheets(request)
     resting = details.between_fights(c for c in everyone if not c.npc and not c.encounter)
-    return await or_empty(fighters_or_groups, request, filled) + resting
+    offered = await or_empty(fighters_or_groups, request, filled) + resting + await whole_sides(request, filled)
+    return one_more(filled.get("character", ""), offered)
 
 
 async def own_fighters_or_sheets(request: Request, filled: Filled) -> Suggestions:
@@ -155,11 +170,8 @@ async def manoeuvres(request: Request, filled: Filled) -> Suggestions:
 
 async def several_targets(request: Request, filled: Filled) -> Suggestions:
     """Suggests the comma-separated targets typed so far, with one more fighter or group appended."""
-    context, typed = await _context(request, filled), filled.get("target", "")
-    so_far = re.sub(r"[^,\s][^,]*$", "", typed)
-    taken = set(map(names.key, so_far.split(",")))
-    offered = [name for name, _ in (*await targets(request, filled), *context.groups()) if names.key(name) not in taken]
-    return [(so_far + name, "") for name in offered if length(so_far + name) <= LABEL_LIMIT]
+    offered = (*await targets(request, filled), *(await _context(request, filled)).groups())
+    return one_more(filled.get("target", ""), [(name, "") for name, _ in offered])
 
 
 async def destinations(request: Request, filled: Filled) -> Suggestions:

@@ -15,7 +15,7 @@ from bot.files.campaigns.campaign_file import CampaignFile, SavedCharacter
 from bot.files.campaigns.campaign_writer import CampaignWriter
 from bot.render.message import Message, Upload
 from bot.render.text import file_name, plural
-from bot.store import bulk, campaigns, characters, pictures, scenes
+from bot.store import bulk, campaigns, characters, pictures, scenes, stash
 from bot.store.campaigns import Campaign
 
 _EXPORT_NOTE = "The whole campaign, secrets included. /campaign import reads it on any server or host."
@@ -65,12 +65,24 @@ async def _header(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
         await campaigns.bound_channels(conn, campaign.id),
         [
             SavedCharacter(
-                c.id, c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep, c.portrait, c.notes, c.balance
+                c.id,
+                c.sheet,
+                c.npc,
+                c.owner,
+                c.active,
+                c.damage,
+                c.reactions,
+                c.keep,
+                c.portrait,
+                c.notes,
+                c.balance,
+                c.manoeuvres_used,
             )
             for c in await characters.in_campaign(conn, campaign.id)
         ],
         [],
         [],
+        stash=tuple(item.piece for item in await stash.waiting(conn, campaign.id)),
     )
 
 

@@ -19,7 +19,7 @@ from bot.files.campaigns import campaign_parts
 from bot.files.campaigns.campaign_file import CampaignFile
 from bot.render.message import Message
 from bot.runtime.uploads import UploadParts
-from bot.store import bulk, campaigns, characters, fights, scenes
+from bot.store import bulk, campaigns, characters, fights, scenes, stash
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.store.maintenance import staging
@@ -92,7 +92,7 @@ def _characters(header: CampaignFile) -> list[Character]:
     return [
         Character(
             c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep,
-            portrait=c.portrait, notes=c.notes, balance=c.purse,
+            portrait=c.portrait, notes=c.notes, balance=c.purse, manoeuvres_used=c.manoeuvres_used,
         )
         for c in header.characters
     ]  # fmt: skip
@@ -106,6 +106,7 @@ async def _store_rows(request: Request, campaign: int, header: CampaignFile, res
         await campaigns.add_members(conn, campaign, {"gm": gms, "gm-role": header.gm_roles, "benched": header.benched})
     async with db.write() as conn:
         ids = await characters.create_many(conn, campaign, _characters(header))
+        await stash.add(conn, campaign, header.stash)
     counts: Counter[str] = Counter()
     batch = await resume(dict(zip((c.id for c in header.characters), ids, strict=True)))
     while batch:
@@ -167,7 +168,9 @@ async def _question(request: Request, header: CampaignFile, title: str, *, is_na
             return None
         stored, played = await characters.in_campaign(conn, old.id), await fights.count_in(conn, old.id)
         prepared = [name for name, _ in await scenes.listed(conn, old.id)]
+        stashed = [item.piece.name for item in await stash.waiting(conn, old.id) if item.piece not in header.stash]
     lost = await asyncio.to_thread(import_messages.losses, stored, _characters(header), prepared, played)
+    lost = [*lost, ("Loot in the stash that goes", stashed)]
     return import_messages.confirmation(old, lost, is_named=is_named)
 
 

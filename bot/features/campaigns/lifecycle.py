@@ -1,6 +1,7 @@
 """/campaign create, use, show, list and delete."""
 
 from bot import limits, names
+from bot.controls.general import StashButton
 from bot.core.current_campaign import campaign_of
 from bot.core.permissions import is_gm
 from bot.core.questions import may_ask
@@ -9,7 +10,7 @@ from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Forbidden
 from bot.features.campaigns.settings import settings_text
 from bot.features.matches.replacing import clear_channel, is_replaceable
-from bot.render.message import CARD_LIMIT, Card, Message
+from bot.render.message import CARD_LIMIT, Button, Card, Message
 from bot.render.text import bold, clip, escape, listing, mention, plural, role_mention
 from bot.store import campaigns, characters, fights
 from bot.store.campaigns import Campaign
@@ -107,7 +108,7 @@ async def show(request: Request) -> Reply:
         *([f"**Benched:** {listing(list(map(mention, sorted(campaign.benched))))}"] if campaign.benched else []),
         f"**Settings:** {settings_text(campaign.settings)}",
     ]
-    return Reply(Message(card=Card("\n".join(lines), escape(campaign.name))))
+    return Reply(Message(card=Card("\n".join(lines), escape(campaign.name)), rows=((Button("Stash", StashButton()),),)))
 
 
 async def list_all(request: Request) -> Reply:

@@ -30,6 +30,7 @@ from bot.files.pictures import Picture, is_stored_form
 from bot.render.live.tracker import tracker
 from bot.render.live.window import window
 from bot.render.log import report
+from bot.render.log.story import story
 from bot.store import audit, results
 from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
 from bot.store.pictures import SentPicture
@@ -78,7 +79,8 @@ def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, Non
 def _fight_row(old: SavedFight, ids: Mapping[int | None, int], claimed: set[int]) -> NewFight:
     # Drop any id that the file does not define, or it could refer to an unrelated character in this database.
     seats = {n: x.but(character=ids.get(x.character), template=ids.get(x.template)) for n, x in old.fight.seats.items()}
-    fight = old.fight.but(seats=seats, lurkers=_relinked(old.fight.lurkers, ids), deadline=None, remind_at=None)
+    lurkers = _relinked(old.fight.lurkers, ids)
+    fight = old.fight.but(seats=seats, lurkers=lurkers, deadline=None, remind_at=None, from_scene=0)
     claims = [] if fight.ended else list(fight.characters)
     if claimed.intersection(claims):
         raise Invalid("The file has one character in two fights, so nothing was imported. Export it again.")
@@ -159,6 +161,7 @@ class _FightValidator:
             self._view = visible(0, found.fight, gm=True)
             tracker(self._view)
             window(self._view)
+            story(self._view, (entry for step in found.fight.recent for entry in step.entries))
 
     def add(self, step: SavedStep) -> None:
         refuse_if_flawed(self._check.step_flaws(step))

@@ -91,7 +91,7 @@ async def keep_loot(request: Request, choice: LootChoice) -> Reply:
     require_gm(request, context.campaign)
     async with edit_campaign(request, gm=True) as edit:
         record = await reload_fight(edit.conn, context.fight_id)
-        offers = unclaimed_loot(record, await characters.in_campaign(edit.conn, edit.campaign.id))
+        offers = await unclaimed_loot(edit.conn, record, await characters.in_campaign(edit.conn, edit.campaign.id))
         offer = next((offer for offer in offers if offer.value == choice.value), None)
         if offer is None:
             raise Stale(
@@ -101,4 +101,4 @@ async def keep_loot(request: Request, choice: LootChoice) -> Reply:
         changed, told = await give_loot(edit, record, offer)
     fighting = await update_fights(request, edit, changed)
     menu = await menu_for(await load_campaign_fight(request, choice.fight), old_sheet_notice(fighting).strip())
-    return Reply(menu, Message(told))
+    return Reply(menu, told)

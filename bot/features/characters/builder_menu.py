@@ -12,6 +12,7 @@ from bot.controls.channel import name_key
 from bot.controls.paging import PageOf
 from bot.files import ready_sheets
 from bot.render import sheets
+from bot.render.counters import effect_terms
 from bot.render.message import (
     CARD_LIMIT,
     OPTION_LIMIT,
@@ -27,19 +28,21 @@ from bot.render.message import (
 )
 from bot.render.sheets import bill, facts
 from bot.render.sheets.facts import Fact
-from bot.render.text import escape, length, plural, shorten
+from bot.render.text import bold, escape, length, listing, plural, shorten
 from bot.store.characters import Character
-from rules import Sheet, Skill, Weapon
-from rules.model.sheet import MAX_GEAR, MAX_NAME, MAX_SKILLS, Slot
+from rules import Manoeuvre, Sheet, Skill, Weapon
+from rules.model.sheet import MAX_GEAR, MAX_MANOEUVRES, MAX_NAME, MAX_SKILLS, Slot
 from rules.points.budgets import NEW_CHARACTER, PointBalance
-from rules.points.building import Part, owner_of, parts_of, stepped, with_items
+from rules.points.building import Part, owner_of, parts_of, stepped, with_items, without
 from rules.points.prices import points
 
 _HOW_TO_CARRY = "A second weapon gives an extra quick attack a round. A stowed one takes an action to draw."
 _SLOTS: dict[Slot, str] = {"main": "Main hand", "second": "Second hand", "stowed": "Stow"}
 _LONGEST_NAME = 20
 
-BuildStep = Literal["less", "more", "drop", "main", "second", "stowed", "save", "rename", "restart", "cancel"]
+BuildStep = Literal[
+    "less", "more", "drop", "main", "second", "stowed", "save", "rename", "restart", "cancel", "manoeuvres", "back"
+]
 
 
 class DraftView(NamedTuple):
@@ -51,6 +54,8 @@ class DraftView(NamedTuple):
     balance: PointBalance
     budget: int
     is_new: bool
+    to_approve: list[Manoeuvre]
+    """The manoeuvres that count only once a GM has agreed to them."""
 
 
 class BuildButton(Control, verb="build-step"):
@@ -65,7 +70,7 @@ class BuildChoice(Control, verb="build-pick"):
     """A builder select. `draft` is the unsaved character's id, and `part` is a hash that names the selected stat."""
 
     draft: int
-    select: Literal["start", "part", "weapon", "extra"]
+    select: Literal["start", "part", "weapon", "extra", "manoeuvre"]
     part: int = 0
     value: str = ""
     """Either "kind=name" (such as "hero=Duelist" or "skill=Stealth"), a `part_key` or a `page_value`."""
@@ -117,14 +122,55 @@ def builder(view: DraftView, key: int, page: PageOf | None = None) -> Message:
         rows.append(Select("Add armor or a skill…", BuildChoice(view.id, "extra", key), extras))
     others: list[tuple[str, BuildStep]] = [("Rename" if view.name else "Name it", "rename"), ("Cancel", "cancel")]
     others[1:1] = [("Restart", "restart")] * view.is_new
+    others.insert(0, ("Manoeuvres…", "manoeuvres"))
     save = Button("Save", BuildButton(view.id, "save", key), "success")
     rows.append((save, *(Button(label, BuildButton(view.id, step, key)) for label, step in others)))
     # The total goes last, near the buttons, so that a phone shows it without scrolling.
     heading = "The bill, in points." + " Of several weapons, you pay for the best." * (len(sheet.weapons) > 1)
-    below = [_points_line(view), *_warnings(sheet), "", *_about_the_part(sheet, part)]
+    below = [_points_line(view), *_warnings(sheet), *_approval_line(view), "", *_about_the_part(sheet, part)]
     items = bill.bill_lines(sheet, CARD_LIMIT - length("\n".join([heading, "", *below])))
     text = "\n".join([heading, *items, *below])
     return Message(card=Card(text, escape(view.name or "A new character")), rows=tuple(rows))
+
+
+def manoeuvre_menu(view: DraftView) -> Message:
+    """Renders the page on which ready-made manoeuvres are added, and any is dropped."""
+    sheet, has = view.sheet, {x.name.casefold() for x in view.sheet.manoeuvres}
+    options = []
+    for name, x in ready_sheets.MANOEUVRES.items() if len(has) < MAX_MANOEUVRES else ():
+        if name.casefold() not in has:
+            price = _price_change(sheet, with_items(sheet, "manoeuvres", (*sheet.manoeuvres, x)))
+            options.append(Option(f"{name} ({price})", f"manoeuvre={name}", _manoeuvre_detail(x)))
+    for x in sheet.manoeuvres:
+        price = _price_change(sheet, without(sheet, "manoeuvres", x))
+        options.append(Option(f"Drop {x.name} ({price})", f"drop={x.name}", _manoeuvre_detail(x)))
+    lines = [
+        "A manoeuvre is a special move. One that helps, such as First aid, also works between fights.",
+        "",
+        *(f"💫 {bold(x.name)}: {escape(_manoeuvre_detail(x))}" for x in sheet.manoeuvres),
+        _points_line(view),
+        *_approval_line(view),
+    ]
+    buttons = Button("Save", BuildButton(view.id, "save"), "success"), Button("Back", BuildButton(view.id, "back"))
+    rows = Select("Add or drop a manoeuvre…", BuildChoice(view.id, "manoeuvre"), tuple(options)), buttons
+    return Message(card=Card("\n".join(lines), escape(view.name or "A new character")), rows=rows)
+
+
+def _manoeuvre_detail(x: Manoeuvre) -> str:
+    """Says in a line what the manoeuvre does, as in "Heals 1 a turn for 3 rounds; full-turn, 1 use a fight"."""
+    effect = ", ".join(effect_terms(x)) + (f" for {plural(x.rounds, 'round')}" if x.rounds else "")
+    does = [*[f"power {x.power}"] * bool(x.power), *["knocks down"] * x.knock_down, *[effect] * bool(effect_terms(x))]
+    terms = [
+        x.cost,
+        *[f"up to {x.targets} targets"] * (x.targets > 1),
+        *[f"{plural(x.uses, 'use')} a fight"] * bool(x.uses),
+    ]
+    return "; ".join(", ".join(part) for part in (does, terms) if part).capitalize()
+
+
+def _approval_line(view: DraftView) -> list[str]:
+    asked = listing([bold(x.name) for x in view.to_approve])
+    return [f"On **Save**, a GM is asked to approve {asked}."] * bool(asked)
 
 
 def _points_line(view: DraftView) -> str:

@@ -14,13 +14,14 @@ from bot import clock, content, names, refusals
 from bot.controls.general import OpenBuilderButton
 from bot.controls.paging import PageOf, page_asked
 from bot.core import roster
+from bot.core.budgeting import needing_approval
 from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
 from bot.core.permissions import is_gm, require_unbenched
 from bot.core.request import Reply, Request, privately
 from bot.core.transactions import edit_locked, lock_campaign, transaction
 from bot.errors import Expired, Stale
-from bot.features.characters import builder_menu
+from bot.features.characters import approvals, builder_menu
 from bot.features.characters.builder_menu import BuildButton, BuildChoice, BuildNameForm, DraftView, part_key
 from bot.features.characters.saving import (
     by_name_or_id,
@@ -33,10 +34,11 @@ from bot.features.characters.saving import (
 )
 from bot.files import ready_sheets
 from bot.files.sheets.sheet_fields import SheetEntry
+from bot.render.text import bold, listing
 from bot.store import characters, questions
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
-from rules import Invalid, Sheet, Skill
+from rules import Invalid, Manoeuvre, Sheet, Skill
 from rules.model.sheet import check_sheet
 from rules.points.building import Part, owner_of, parts_of, rebased, stepped, wielding, with_items, with_weapon, without
 
@@ -104,15 +106,23 @@ class _Session:
         sheet = self.draft.sheet or Sheet(_NAMELESS)
         return replace(sheet, name=self.name or sheet.name)
 
-    def render(self, part: int = 0, page: PageOf | None = None) -> Reply:
+    @property
+    def to_approve(self) -> list[Manoeuvre]:
+        """The draft's manoeuvres that a GM has yet to agree to."""
+        old = self.character.sheet if self.character else None
+        return [] if is_gm(self.request, self.campaign) else needing_approval(old, self.sheet)
+
+    def render(self, part: int = 0, page: PageOf | None = None, *, manoeuvres: bool = False) -> Reply:
         """Renders the builder with the `part` selected, or the start menu if the draft has no sheet yet."""
         old, budget = self.character or Character(self.sheet), self.campaign.settings.budget
         if self.draft.sheet is None:
             own = [] if self.draft.name else [c for c in self.everyone if c.owner == self.request.user]
             own.sort(key=lambda character: (not character.active, -character.id))
             return Reply(builder_menu.start_menu(self.id, self.name, budget, own))
-        view = DraftView(self.id, self.name, self.sheet, old.balance, 0 if old.npc else budget, not old.id)
-        return Reply(builder_menu.builder(view, part, page))
+        view = DraftView(
+            self.id, self.name, self.sheet, old.balance, 0 if old.npc else budget, not old.id, self.to_approve
+        )
+        return Reply(builder_menu.manoeuvre_menu(view) if manoeuvres else builder_menu.builder(view, part, page))
 
 
 async def _load(request: Request, campaign: Campaign, id: int) -> _Session:
@@ -182,7 +192,16 @@ async def choose(request: Request, choice: BuildChoice) -> Reply:
         elif kind in ("weapon", "armor", "skill"):
             session.draft.sheet, added = _with_item(session.sheet, kind, value)
             part = part_key(added)
-    return session.render(part, page_asked(choice.select, choice.value))
+        elif kind in ("manoeuvre", "drop") and session.draft.sheet:
+            session.draft.sheet = _with_manoeuvre(session.sheet, value, wanted=kind == "manoeuvre")
+    return session.render(part, page_asked(choice.select, choice.value), manoeuvres=choice.select == "manoeuvre")
+
+
+def _with_manoeuvre(sheet: Sheet, name: str, *, wanted: bool) -> Sheet:
+    """Adds the ready-made manoeuvre of that name, or drops any of that name."""
+    others = [x for x in sheet.manoeuvres if names.key(x.name) != names.key(name)]
+    added = [names.find(name, ready_sheets.MANOEUVRES.items(), "ready-made manoeuvre")] if wanted else []
+    return check_sheet(with_items(sheet, "manoeuvres", (*others, *added)))
 
 
 def _with_item(sheet: Sheet, kind: str, name: str) -> tuple[Sheet, Part]:
@@ -225,7 +244,7 @@ async def press(request: Request, button: BuildButton) -> Reply:
         taken = (c.name for c in session.everyone if not c.npc)
         offered = session.name or ("" if sheet.name == _NAMELESS else names.unused(sheet.name, taken))
         return Reply(form=builder_menu.name_form(offered, BuildNameForm(button.draft, int(step == "save"))))
-    return session.render(button.part)
+    return session.render(button.part, manoeuvres=step == "manoeuvres")
 
 
 @handles(BuildNameForm)
@@ -239,17 +258,20 @@ async def submit_name(request: Request, form: BuildNameForm) -> Reply:
 async def _save(request: Request, id: int) -> Reply:
     async with lock_campaign(request) as campaign:
         session = await _load(request, campaign, id)
-        sheet, old = check_sheet(session.sheet), session.character
+        whole, old, asked = check_sheet(session.sheet), session.character, session.to_approve
+        sheet = with_items(whole, "manoeuvres", (x for x in whole.manoeuvres if x not in asked))
         async with edit_locked(request, campaign) as edit:
             if old:
                 require_free_name(session.everyone, old, sheet.name)
                 character = await save_changed(edit, old, sheet, purpose="spending")
             else:
                 character = await save_new(request, edit, SheetEntry(sheet), npc=False)
+            to_the_gm = await approvals.ask(edit, character, asked) if asked else None
             await questions.take(edit.conn, id, request.user, clock.now())
     fighting = await update_fights(request, edit, [character])
     remark = "" if old else "It is your active character: press **Join** in a lobby, or try it out with /spar."
-    return Reply(saved_message(character, campaign.settings.budget, fighting, remark))
+    remark += f" A GM has been asked to approve {listing([bold(x.name) for x in asked])}." * bool(asked)
+    return Reply(saved_message(character, campaign.settings.budget, fighting, remark.strip()), to_the_gm)
 
 
 def _builder_closed() -> Expired:

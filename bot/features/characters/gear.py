@@ -1,13 +1,17 @@
-"""/weapon and /armor: add, edit and remove."""
+"""/weapon and /armor: add, edit and remove. Also the Equip button."""
 
 from bot import names, refusals
 from bot.content import ready_gear
 from bot.content.ready_gear import Gear
-from bot.core.request import Reply, Request
+from bot.core.handlers import handles
+from bot.core.request import Reply, Request, privately
+from bot.errors import Stale
+from bot.features.characters.moving_gear import EquipButton, piece_with
 from bot.features.characters.saving import Numbers, edit_sheet
 from bot.files.sheets import sheet_edits
-from bot.render.text import bold, listing
-from rules import Invalid, Sheet
+from bot.render.text import bold, escape, listing
+from rules import Invalid, Sheet, Weapon
+from rules.model.sheet import Slot
 from rules.points.building import wielding, without
 
 NOUNS: dict[Gear, str] = {"weapons": "weapon", "armor": "piece of armor", "manoeuvres": "manoeuvre"}
@@ -59,6 +63,25 @@ async def edit(request: Request, gear: Gear, name: str, character: str | None, f
     return await edit_sheet(
         request, character, lambda sheet: sheet_edits.with_gear(sheet, gear, position(sheet, gear, name), fields)
     )
+
+
+@handles(EquipButton)
+async def equip(request: Request, character: int, key: int, slot: Slot) -> Reply:
+    """Puts a weapon that has just been taken or received into a hand, and stows whatever is in its way."""
+    told = []
+
+    def move(sheet: Sheet) -> Sheet:
+        if not isinstance(weapon := piece_with(sheet, key), Weapon):
+            raise Stale(f"{sheet.name} no longer has that weapon. /character show lists what it has.")
+        held = wielding(sheet, weapon.name, slot)
+        told.append(f"{bold(sheet.name)} now holds {listing([bold(x.name) for x in held.held])}.")
+        stowed = [escape(x.name) for x in sheet.held if held.weapons[sheet.weapons.index(x)].slot == "stowed"]
+        told.extend([f"Stowed: {listing(stowed)}."] * bool(stowed))
+        return held
+
+    saved = await edit_sheet(request, character, move, only_moves_weapon=True)
+    remark = saved.private.content.removeprefix("Saved.") if saved.private else ""
+    return privately(" ".join(told) + remark)
 
 
 async def remove(request: Request, gear: Gear, name: str, character: str | None) -> Reply:

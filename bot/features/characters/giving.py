@@ -8,10 +8,11 @@ from bot.core import roster
 from bot.core.budgeting import Purpose
 from bot.core.context import FightContext
 from bot.core.permissions import is_gm
-from bot.core.request import Reply, Request, privately, publicly
+from bot.core.request import Reply, Request, privately
 from bot.core.seating import foes_of
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.errors import Forbidden
+from bot.features.characters import gifts, moving_gear
 from bot.features.characters.gear import NOUNS, position
 from bot.features.characters.saving import old_sheet_notice, save_changed, update_fights
 from bot.features.encounters.aftermath import note_handed_out, reload_fight, unclaimed_loot
@@ -19,20 +20,20 @@ from bot.features.encounters.aftermath_menu import LootOffer
 from bot.features.encounters.history import latest_fight
 from bot.fight.state import Fight
 from bot.files import ready_sheets
+from bot.render import sheets
 from bot.render.audit.audit_lines import about
-from bot.render.sheets import armor, weapon
+from bot.render.message import Message
 from bot.render.text import bold, escape
 from bot.store import characters, fights
 from bot.store.characters import Character
-from rules import Armor, Illegal, Invalid, Weapon
-from rules.model.sheet import check_sheet
-from rules.points.building import with_weapon, without
+from rules import Armor, Invalid, Weapon
+from rules.points.budgets import without_piece
 
 Carried = Literal["weapons", "armor"]
 
 
 async def give(request: Request, gear: Carried, name: str, to: str, character: str | None) -> Reply:
-    """Moves gear between player characters. A GM can also give ready-made gear, or a copy of an NPC's."""
+    """Offers a player's gear to another's character. A GM moves it at once, or gives ready-made gear or an NPC's."""
     async with lock_campaign(request) as campaign:
         roster.require_editing(request, campaign)
         async with request.app.db.read() as conn:
@@ -48,7 +49,6 @@ async def give(request: Request, gear: Carried, name: str, to: str, character: s
         else:
             giver = roster.find_theirs(request, everyone, character, gm=False)
             piece = getattr(giver.sheet, gear)[position(giver.sheet, gear, name)]
-            await _require_free_to_give(request, giver, piece)
             # Whether the gift fits the receiver's budget and gear limit would reveal something of a hidden sheet.
             if await roster.hidden_from(request, [receiver], gm=False):
                 raise Forbidden(
@@ -57,13 +57,18 @@ async def give(request: Request, gear: Carried, name: str, to: str, character: s
         if giver and giver.id == receiver.id:
             raise Invalid(f"{giver.name} has that already. Name someone else with to.")
         async with edit_locked(request, campaign) as edit:
-            if looted := next((pair for pair in loot if _is_same_weapon(pair[1], giver, piece)), None):
-                changed, told = await give_loot(edit, *looted)
+            if giver and not gm:
+                changed, reply = await gifts.give(edit, giver, receiver, piece)
             else:
-                changed, told = await _hand_over(edit, piece, giver, receiver)
+                looted = next((pair for pair in loot if _is_same_weapon(pair[1], giver, piece)), None)
+                changed, told = await (give_loot(edit, *looted) if looted else _hand_over(edit, piece, giver, receiver))
+                reply = Reply(told) if receiver.npc else Reply(public=told)
     if fighting := await update_fights(request, edit, changed):
-        told += f"\n-#{old_sheet_notice(fighting)}"
-    return privately(told) if receiver.npc else publicly(told)
+        notice = f"\n-#{old_sheet_notice(fighting)}"
+        if reply.public:
+            return replace(reply, public=replace(reply.public, content=reply.public.content + notice))
+        return privately(told.content + notice)
+    return reply
 
 
 async def _recent_loot(
@@ -73,8 +78,9 @@ async def _recent_loot(
     async with request.app.db.read() as conn:
         ended = await fights.in_campaign(conn, last.campaign.id, ended=True, limit=1, with_matches=False)
         latest = await reload_fight(conn, last.fight_id)
-    records = {record.id: record for record in (latest, *ended)}.values()
-    return [(record, offer) for record in records for offer in unclaimed_loot(record, everyone) if offer.taker is taker]
+        records = {record.id: record for record in (latest, *ended)}.values()
+        offers = [(record, offer) for record in records for offer in await unclaimed_loot(conn, record, everyone)]
+    return [(record, offer) for record, offer in offers if offer.taker is taker]
 
 
 def _is_same_weapon(offer: LootOffer, giver: Character | None, piece: Weapon | Armor) -> bool:
@@ -82,7 +88,9 @@ def _is_same_weapon(offer: LootOffer, giver: Character | None, piece: Weapon | A
     return offer.owner is giver and is_alike
 
 
-async def give_loot(edit: CampaignEdit, record: fights.FightRecord, offer: LootOffer) -> tuple[list[Character], str]:
+async def give_loot(
+    edit: CampaignEdit, record: fights.FightRecord, offer: LootOffer
+) -> tuple[list[Character], Message]:
     """Gives a looted weapon to the character that took it. Returns the changed characters and the announcement."""
     if offer.owner:
         # Check the agreement of the player who lost the weapon, even if they have since given it to someone else.
@@ -95,39 +103,23 @@ async def give_loot(edit: CampaignEdit, record: fights.FightRecord, offer: LootO
 
 async def _hand_over(
     edit: CampaignEdit, piece: Weapon | Armor, giver: Character | None, receiver: Character, looted_as: str = ""
-) -> tuple[list[Character], str]:
+) -> tuple[list[Character], Message]:
     """Moves the piece to the receiver's sheet. Returns the changed characters and the announcement.
 
     For loot, `looted_as` is the name that the weapon had in the fight.
     """
-    sheet = receiver.sheet
     purpose: Purpose = "loot" if looted_as else "gift"
-    if isinstance(piece, Weapon):
-        name = names.unused(looted_as or piece.name, (x.name for x in sheet.weapons))
-        sheet = with_weapon(sheet, piece.but(name=name))
-    else:
-        sheet = check_sheet(replace(sheet, armor=(*sheet.armor, piece)))
     told = f"{escape(giver.name) if giver else 'The GM'} gives {bold(piece.name)} to {escape(receiver.name)}."
     edit.audit(told, about(giver, receiver))
-    changed = [await save_changed(edit, receiver, sheet, purpose=purpose)]
-    if giver:
-        remaining = without(giver.sheet, "weapons" if isinstance(piece, Weapon) else "armor", piece)
-        changed.append(await save_changed(edit, giver, remaining, purpose=purpose))
-    if isinstance(piece, Weapon) and name != piece.name:
-        told += f" It is now called {bold(name)}."
-    return changed, told + _gift_details(sheet.weapons[-1] if isinstance(piece, Weapon) else piece)
-
-
-async def _require_free_to_give(request: Request, giver: Character, piece: Weapon | Armor) -> None:
-    """Refuses to give away a natural weapon, such as claws, or any gear of a character in a started fight."""
-    if isinstance(piece, Weapon) and piece.natural:
-        raise Illegal(f"{piece.name} is a natural weapon, and cannot be handed over. Give something else.", "weapons")
-    async with request.app.db.read() as conn:
-        record = await fights.by_id(conn, giver.encounter) if giver.encounter else None
-    if record and record.fight.encounter.phase != "setup":
-        raise Illegal(
-            f"{giver.name} is in a fight, and needs its gear there. Give it afterwards, or ask a GM.", "weapons"
-        )
+    more = await save_changed(edit, receiver, moving_gear.carrying(receiver.sheet, piece, looted_as), purpose=purpose)
+    less = [await save_changed(edit, giver, without_piece(giver.sheet, piece), purpose=purpose)] if giver else []
+    now = moving_gear.newest_like(more, piece)
+    told += f" It is now called {bold(now.name)}." * (now.name != piece.name)
+    buttons = tuple(moving_gear.equip_buttons(more, now)) if not receiver.npc else ()
+    details = (
+        f"-# {sheets.piece(now).capitalize()}.{' It is stowed.' * (isinstance(now, Weapon) and now.slot == 'stowed')}"
+    )
+    return [more, *less], Message(f"{told}\n{details}", rows=(buttons,) if buttons else ())
 
 
 def _find_gm_gift(
@@ -157,10 +149,3 @@ def _find_gm_gift(
             f"To take it from that sheet, add character:{found[0][1].name}."
         )
     return None, names.find(name, first.values(), NOUNS[gear])
-
-
-def _gift_details(piece: Weapon | Armor) -> str:
-    if isinstance(piece, Armor):
-        return f"\n-# {armor(piece).capitalize()}."
-    stowed = " It is stowed: /weapon edit with `slot` puts it in a hand." if piece.slot == "stowed" else ""
-    return f"\n-# {weapon(piece).capitalize()}.{stowed}"

@@ -73,10 +73,16 @@ async def save_changed(
         return character
     if edit.is_gm and purpose != "loot" and not only_adds(character.sheet, sheet):
         await edit.require_owners_agreement(character)
-    changed = apply_budget(edit.campaign, character, sheet, by_gm=edit.is_gm, purpose=purpose)
-    await characters.replace_sheets(edit.conn, [changed])
-    edit.audit(audit_lines.edited(character.sheet, sheet), audit_lines.about(character, changed, sheet=True))
-    return changed
+    return await store_changed(
+        edit, character, apply_budget(edit.campaign, character, sheet, by_gm=edit.is_gm, purpose=purpose)
+    )
+
+
+async def store_changed(edit: CampaignEdit, old: Character, new: Character) -> Character:
+    """Stores and audits a character whose new sheet has been checked against the budget. Returns `new`."""
+    await characters.replace_sheets(edit.conn, [new])
+    edit.audit(audit_lines.edited(old.sheet, new.sheet), audit_lines.about(old, new, sheet=True))
+    return new
 
 
 def require_free_name(everyone: list[Character], character: Character, name: str) -> None:

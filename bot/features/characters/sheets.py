@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot import names
 from bot.controls.base import Control
-from bot.controls.general import OpenBuilderButton
+from bot.controls.general import OpenBuilderButton, StashButton
 from bot.core import images, roster
 from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
@@ -25,7 +25,7 @@ from bot.render.counters import health_left
 from bot.render.message import Button, Card, Message, pager
 from bot.render.sheets import character_card
 from bot.render.text import bold, escape, mention, pages
-from bot.store import characters, fights
+from bot.store import characters, fights, stash
 from bot.store.characters import Character
 from rules import Fighter, Illegal, Sheet
 from rules.points.prices import points
@@ -84,6 +84,9 @@ async def show(request: Request, character: str | None) -> Reply:
     campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
     fighter = await _fighter_of(request, found)
     card = Message(card=character_card(found, campaign.settings.budget, with_secrets=is_theirs, fighter=fighter))
+    async with request.app.db.read() as conn:
+        if found.owner == request.user and (loot := await stash.waiting(conn, campaign.id)):
+            card = replace(card, rows=((Button(f"Stash ({len(loot)})", StashButton()),),))
     return Reply(await images.attach_portrait(request, campaign.id, card, found.name, found.portrait))
 
 

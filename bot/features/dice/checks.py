@@ -1,37 +1,19 @@
-"""/check: rolling one of a character's skills or numbers."""
+"""/check: rolling a skill or a number, for one character or for several."""
 
-import difflib
-from dataclasses import replace
-from typing import NamedTuple
-
-from bot import limits, names, refusals
-from bot.core import roster
-from bot.core.context import FightContext
-from bot.core.current_campaign import campaign_of
-from bot.core.permissions import is_gm, require_unbenched
-from bot.core.request import Reply, Request, privately, publicly
-from bot.core.seating import source_of
-from bot.render.log.narration import natural, spell_out
-from bot.render.text import bold, escape
-from bot.store import characters
-from rules import Invalid, Sheet
-from rules.model.dice import Modifier, success_roll
-
-_TYPO_SIMILARITY = 0.85
-"""How similar (0 to 1) a typed name must be to a known skill to count as a typo for it."""
-_ALIASES = {"swimming": "swim skill", "swim_skill": "swim skill", "grapple": "grappling"}
-_NOT_ROLLED = ("health", "speed", "stride", "flying", "reach", "regeneration")
-"""Sheet numbers that are amounts or distances, and so cannot be added to a die."""
-
-
-class Roller(NamedTuple):
-    """Someone who rolls in a check."""
-
-    name: str
-    sheet: Sheet
-    caller_may_roll: bool
-    is_secret: bool
-    """Its modifiers must not be shown in public."""
+from bot import limits, refusals
+from bot.core.handlers import handles
+from bot.core.permissions import require_gm, require_unbenched
+from bot.core.request import Reply, Request, Update, privately, publicly
+from bot.core.transactions import edit_campaign
+from bot.errors import Forbidden
+from bot.features.dice import check_messages
+from bot.features.dice.check_messages import RollButton, RollTheRestButton
+from bot.features.dice.check_state import Attempt, Check
+from bot.features.dice.rollers import Rollers, level, skill_of_any
+from bot.render.message import Message
+from bot.store import public_questions
+from rules import Invalid
+from rules.model.state import MAX_FIGHTERS
 
 
 async def check(
@@ -44,84 +26,56 @@ async def check(
     character: str | None,
     against_skill: str | None,
 ) -> Reply:
-    """Rolls a character's skill against a difficulty or an opponent's skill. A skill that the sheet lacks adds 0."""
+    """Rolls a skill against a difficulty or an opponent's skill. A skill that a sheet lacks adds 0.
+
+    If `character` names several, each player is asked to roll, unless the check is `secret`.
+    """
     limits.ROLL_MODIFIER.check(modifier)
     limits.ROLL_DIFFICULTY.check(difficulty)
     if against is not None and difficulty is not None:
         raise Invalid("A check is against a difficulty or against someone, not both. Leave one out.", "skills")
     if against is None and against_skill is not None:
         raise Invalid("You named the opponent's skill, but no opponent. Name one with against.", "skills")
-    require_unbenched(request, await campaign_of(request))
-    own = await find_roller(request, character)
-    if not own.caller_may_roll:
-        raise refusals.not_your_character(own.name)
-    other = None if against is None else await find_roller(request, against)
-    if other == own:
-        raise Invalid(f"{own.name} cannot be its own opponent. Name another.", "skills")
-    tried = _level(own, skill)
-    may_see_secrets = secret and is_gm(request, await campaign_of(request))
-    resisted = ("difficulty", difficulty or 0)
+    here = await Rollers.here(request)
+    require_unbenched(request, here.campaign)
+    rollers, is_one = here.named(character)
+    if anothers := next((who for who in rollers if not who.caller_may_roll), None):
+        raise refusals.not_your_character(anothers.name)
+    if len(rollers) > MAX_FIGHTERS:
+        raise Invalid(f"A check is for at most {MAX_FIGHTERS}, and that is {len(rollers)}. Name some, with commas.")
+    other = None if against is None else here.one(against)
+    if rollers == [other]:
+        raise Invalid(f"{rollers[0].name} cannot be its own opponent. Name another.", "skills")
+    rollers = [who for who in rollers if who != other]
+    name, resisted, hides_opponent = skill_of_any(rollers, skill), ("difficulty", difficulty or 0), False
     if other:
-        allows_prefix = against_skill is not None and (may_see_secrets or not other.is_secret)
-        resisted = _level(other, against_skill or tried[0], exactly=not allows_prefix)
-    added = (tried, ("modifier", modifier)) if modifier else (tried,)
-    first, second, success = success_roll(request.app.roll, added, (resisted,))
-    if own.is_secret and not secret:
-        first = replace(first, modifiers=None)
-    if other and other.is_secret and not may_see_secrets:
-        second = replace(second, modifiers=None)
-    opposed = f" against {bold(other.name)}'s {escape(resisted[0])}" if other else ""
-    told = (
-        f"{bold(own.name)} tries {bold(tried[0])}{opposed}: **{'success' if success else 'failure'}**\n"
-        f"{spell_out(first)} against {spell_out(second)}{natural(first, second)}"
-    )
-    return privately(told) if secret else publicly(told)
+        hides_opponent = other.is_secret and not (secret and here.is_gm)
+        resisted = level(other, against_skill or name, exactly=against_skill is None or hides_opponent)
+    attempts = (Attempt(x.name, x.sheet.level_in(name) or 0, x.is_secret and not secret, x.player) for x in rollers)
+    called = Check(name, modifier, resisted, other and other.name, hides_opponent, tuple(attempts))
+    if is_one:
+        told = check_messages.single(called.rolled(request.app.roll, lambda attempt: True))
+        return privately(told) if secret else publicly(told)
+    called = called.rolled(request.app.roll, lambda attempt: secret or not attempt.player)
+    if not called.waiting:
+        shown = check_messages.of_several(called)
+        return Reply(shown) if secret else Reply(public=shown)
+    async with edit_campaign(request) as edit:
+        return Reply(public=check_messages.of_several(called, await edit.ask_in_public(called)))
 
 
-def _level(who: Roller, typed: str, *, exactly: bool = False) -> Modifier:
-    """Returns the skill's name and level.
-
-    With `exactly`, only a whole name matches. Prefix matches and typo hints would reveal a secret opponent's skills.
-    """
-    known = [(name, name) for name in who.sheet.levels]
-    if not names.whole_matches(typed, known):
-        if names.key(typed) in _NOT_ROLLED and not exactly:
-            raise Invalid(
-                f"A sheet's {names.key(typed)} is not added to a die. "
-                "Check a skill, agility, power, grappling or swim skill. For any other number, use /roll.",
-                "skills",
-            )
-        typed = _ALIASES.get(names.key(typed), typed)
-    if exactly and (found := names.whole_matches(typed, known)):
-        return names.clean(typed) if who.is_secret else found[0][0], who.sheet.level_in(found[0][0]) or 0
-    if not exactly and names.matches(typed, known):
-        name = names.find(typed, known, "skill")
-        return name, who.sheet.level_in(name) or 0
-    name, spellings = names.clean_name(typed.split(names.DETAIL_SEPARATOR)[0]), {names.fold(x): x for x, _ in known}
-    if not exactly and (close := difflib.get_close_matches(names.fold(name), spellings, 1, _TYPO_SIMILARITY)):
-        raise Invalid(
-            f"{who.name} has no skill called {name}. Did you mean {spellings[close[0]]}? For a bare die, use /roll.",
-            "skills",
-        )
-    return name, 0
-
-
-async def find_roller(request: Request, typed: str | None) -> Roller:
-    """Finds who rolls: a fighter in this channel, a sheet that the caller may see, or for a GM a ready-made one."""
-    campaign, record = await campaign_of(request), await request.app.batches.live_in(request.channel)
-    async with request.app.db.read() as conn:
-        everyone = await characters.in_campaign(conn, campaign.id)
-    gm, context = is_gm(request, campaign), FightContext(request, record) if record else None
-    if context and typed is None and not any(c.owner == request.user for c in everyone) and len(context.mine()) == 1:
-        typed = context.mine()[0].name
-    fighters, sheets = context.named(groups=False) if context else [], roster.named(everyone, gm=gm)
-    fits = names.whole_matches if names.whole_matches(typed or "", sheets) else names.matches
-    if context and typed and fits(typed, fighters):
-        fighter = context.find(typed)
-        seat = context.fight.seats[fighter.id]
-        source = source_of(seat, everyone)
-        is_theirs = gm or request.user in (seat.user, seat.owner)
-        return Roller(fighter.name, source.sheet if source else fighter.sheet, is_theirs, seat.hidden or seat.is_an_npc)
-    found = roster.find_or_ready_made(everyone, typed) if gm and typed else roster.find(request, everyone, typed, gm=gm)
-    is_hidden = found.npc or bool(await roster.hidden_ids(request, [found]))
-    return Roller(found.name, found.sheet, gm or found.owner == request.user, is_hidden)
+@handles(RollButton, for_all=False)
+@handles(RollTheRestButton, for_all=True)
+async def roll(request: Request, id: int, *, for_all: bool) -> Reply:
+    """Rolls for the caller's characters, or as a GM for all who have yet to. Each rolls only once."""
+    async with edit_campaign(request) as edit:
+        if for_all:
+            require_gm(request, edit.campaign)
+        before = await edit.public_question(Check, id)
+        if not (for_all or any(attempt.player == request.user for attempt in before.attempts)):
+            way_out = "Press Roll the rest to roll for the players." if edit.is_gm else "Roll your own with /check."
+            raise Forbidden(f"This check is not yours to roll: you play nobody in it. {way_out}")
+        after = before.rolled(request.app.roll, lambda attempt: for_all or attempt.player == request.user)
+        await public_questions.revise(edit.conn, id, after)
+        again = Message(f"{'Everyone has' if for_all else 'You have'} rolled already.") if after == before else None
+        return Reply(again, update=Update(check_messages.of_several(after, id)))

@@ -1,4 +1,4 @@
-"""Works out what a GM can hand out after a fight: points, captured weapons, and improvised actions as manoeuvres."""
+"""Works out what a GM can hand out after a fight: points, loot, and improvised actions as manoeuvres."""
 
 from typing import Any
 
@@ -8,13 +8,15 @@ from bot import names, refusals
 from bot.core.context import FightContext
 from bot.features.encounters.aftermath_menu import LootOffer, spoils_menu
 from bot.fight import spoils
-from bot.fight.spoils import ImprovisedDeed, Loot
+from bot.fight.spoils import Find, ImprovisedDeed, Loot
 from bot.fight.state import Fight
+from bot.files.ready_sheets import NATURAL_ARMOR
 from bot.render.message import Message
-from bot.store import fight_log, fights
+from bot.store import fight_log, fights, stash
 from bot.store.characters import Character
 from rules import Fighter, Weapon
 from rules.combat.belongings import match_edited_weapons
+from rules.points.budgets import Piece
 
 
 def party_of(fight: Fight, everyone: list[Character]) -> list[Character]:
@@ -23,10 +25,23 @@ def party_of(fight: Fight, everyone: list[Character]) -> list[Character]:
     return [character for character in everyone if character.id in veterans]
 
 
-def unclaimed_loot(record: fights.FightRecord, everyone: list[Character]) -> list[LootOffer]:
+def unshared_loot(record: fights.FightRecord) -> list[list[Find]]:
+    """Returns what the fallen left that a GM can still put into the stash. Things that are alike share a list."""
+    alike: dict[Piece, list[Find]] = {}
+    for find in spoils.left_by_the_fallen(record.fight, record.created_at) if spoils.has_any(record.fight) else ():
+        if isinstance(find.piece, Weapon) or find.piece.name not in NATURAL_ARMOR:
+            alike.setdefault(find.piece, []).append(find)
+    return list(alike.values())
+
+
+async def unclaimed_loot(
+    conn: AsyncConnection, record: fights.FightRecord, everyone: list[Character]
+) -> list[LootOffer]:
     """Returns the weapons that were captured in the fight, and that a GM can still let their takers keep."""
     fight, by_id = record.fight, {character.id: character for character in everyone}
     owners = {weapon.id: (c, weapon) for c in everyone if not c.npc for weapon in c.sheet.weapons}
+
+    stashed = {x.piece.id for x in await stash.waiting(conn, record.campaign.id) if isinstance(x.piece, Weapon)}
 
     def character_of(fighter: Fighter | None) -> Character | None:
         return by_id.get(fight.seats[fighter.id].character or 0) if fighter else None
@@ -36,7 +51,7 @@ def unclaimed_loot(record: fights.FightRecord, everyone: list[Character]) -> lis
         taker, id = character_of(loot.taker), loot.id_on_sheets(record.created_at)
         found = owners.get(id) or _find_re_added(character_of(loot.loser), loot)
         owner, weapon = found or (None, loot.weapon.but(id=id))
-        if taker is None or owner is taker:
+        if taker is None or owner is taker or id in stashed:
             continue
         # A fight stored before weapons had ids has no record of what was kept, so compare names.
         if loot.weapon.id or all(names.key(x.name) != names.key(loot.weapon.name) for x in taker.sheet.weapons):
@@ -64,11 +79,11 @@ async def deeds_of(context: FightContext) -> list[ImprovisedDeed]:
 async def menu_for(context: FightContext, lead: str = "") -> Message:
     """Builds the GM's menu of points, loot and new manoeuvres. `lead` is a first line saying what was just done."""
     everyone, fight = await context.sheets(), context.fight
-    loot: list[LootOffer] = []
-    if fight.ended:
-        async with context.request.app.db.read() as conn:
-            loot = unclaimed_loot(await reload_fight(conn, context.fight_id), everyone)
-    return spoils_menu(context.view, party_of(fight, everyone), loot, await deeds_of(context), lead)
+    async with context.request.app.db.read() as conn:
+        record = await reload_fight(conn, context.fight_id)
+        loot = await unclaimed_loot(conn, record, everyone) if fight.ended else []
+    party, deeds = party_of(fight, everyone), await deeds_of(context)
+    return spoils_menu(context.view, party, loot, unshared_loot(record), deeds, lead)
 
 
 async def note_handed_out(conn: AsyncConnection, record: fights.FightRecord, **changes: Any) -> None:

@@ -1,12 +1,14 @@
-"""Builds the GM's menu after a fight: points, captured weapons, and deeds (improvised actions) to make manoeuvres."""
+"""Builds the GM's menu after a fight: points, loot, and deeds (improvised actions) to make manoeuvres."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import field
 from typing import NamedTuple
 
-from bot.controls.base import Control, FormControl
-from bot.controls.general import OpenBuilderButton
-from bot.fight.spoils import ImprovisedDeed, Loot
+from bot.controls.base import Control, FormControl, Ticked
+from bot.controls.general import OpenBuilderButton, StashButton
+from bot.controls.scenes import PlaySceneButton
+from bot.fight.spoils import Find, ImprovisedDeed, Loot
 from bot.fight.visible import View
 from bot.files.sheets.sheet_fields import MANOEUVRE
 from bot.render import sheets
@@ -22,7 +24,7 @@ from bot.render.message import (
     Row,
     Select,
 )
-from bot.render.text import bold, clip, escape, listing, plural
+from bot.render.text import bold, clip, counted, escape, listing, plural
 from bot.store.characters import Character
 from rules import Manoeuvre, Sheet, Weapon
 from rules.model.sheet import MAX_NAME
@@ -62,6 +64,19 @@ class LootChoice(Control, verb="loot"):
     """See `LootOffer.value`."""
 
 
+class ShareLootChoice(Control, verb="share"):
+    """Puts the ticked things that the fallen carried into the stash. Each value is the key of a `Find`."""
+
+    fight: int
+    keys: Ticked = field(default_factory=Ticked)
+
+
+class ShareAllLootButton(Control, verb="share-all"):
+    """Puts all that the fallen carried into the stash."""
+
+    fight: int
+
+
 class DeedChoice(Control, verb="deed"):
     """Opens the form that turns one of a fight's improvised deeds into a manoeuvre."""
 
@@ -78,7 +93,12 @@ class DeedForm(FormControl, verb="deed-kept"):
 
 
 def spoils_menu(
-    view: View, party: Sequence[Character], loot: Sequence[LootOffer], deeds: Sequence[ImprovisedDeed], lead: str = ""
+    view: View,
+    party: Sequence[Character],
+    loot: Sequence[LootOffer],
+    finds: Sequence[list[Find]],
+    deeds: Sequence[ImprovisedDeed],
+    lead: str = "",
 ) -> Message:
     """Builds the menu for a fight and its `party`. The award buttons are shown until an award has been paid."""
     fielded: Counter[str] = Counter()
@@ -99,8 +119,21 @@ def spoils_menu(
         rows.append(tuple(Button(f"Award {n}", AwardButton(view.id, n, total)) for n in AWARDS))
     if loot:
         rows.append(Select("Let a weapon be kept…", LootChoice(view.id), tuple(map(_loot_option, loot[:OPTION_LIMIT]))))
-    lines.append("-# /weapon give and /armor give, with a foe as `character`, hand out the rest.")
-    return Message(clip("\n".join(filter(None, lines)), CONTENT_LIMIT), rows=(*rows, *deed_select(view, deeds)))
+    buttons = [Button("Stash", StashButton())]
+    if finds:
+        lines.append(f"The fallen left: {listing([escape(counted(x[0].piece.name, len(x))) for x in finds])}.")
+        options = tuple(map(_find_option, finds[:OPTION_LIMIT]))
+        rows.append(Select("Tick what the party may take…", ShareLootChoice(view.id), options, several=True))
+        buttons.insert(0, Button("Share all the loot", ShareAllLootButton(view.id), "primary"))
+    if view.fight.from_scene:
+        buttons.append(Button("Play it again", PlaySceneButton(view.fight.from_scene)))
+    rows += [*deed_select(view, deeds), tuple(buttons)]
+    return Message(clip("\n".join(filter(None, lines)), CONTENT_LIMIT), rows=tuple(rows))
+
+
+def _find_option(alike: list[Find]) -> Option:
+    key, piece, owner = alike[0]
+    return Option(counted(piece.name, len(alike)), key, f"From {owner.name}: {sheets.piece(piece)}")
 
 
 def _loot_option(offer: LootOffer) -> Option:
@@ -132,9 +165,9 @@ def by_description(deeds: Iterable[ImprovisedDeed]) -> dict[str, ImprovisedDeed]
 
 def deed_form(sheet: Sheet, deed: ImprovisedDeed, drafted: Manoeuvre, control: DeedForm) -> Form:
     """Builds the form for a new manoeuvre. Its text box is prefilled from `drafted`, as "key: value" lines."""
-    shown = {field: getattr(drafted, field) for field in MANOEUVRE[1:]}
-    in_words = {field: ("yes" if x else "no") if isinstance(x, bool) else x for field, x in shown.items()}
-    lines = "\n".join(f"{field.replace('_', ' ')}: {x}" for field, x in in_words.items())
+    shown = {name: getattr(drafted, name) for name in MANOEUVRE[1:]}
+    in_words = {name: ("yes" if x else "no") if isinstance(x, bool) else x for name, x in shown.items()}
+    lines = "\n".join(f"{name.replace('_', ' ')}: {x}" for name, x in in_words.items())
     fields = (
         FormField("name", "Name", deed.description[:MAX_NAME].strip(), required=True, longest=MAX_NAME),
         FormField("numbers", "Its terms. Uses or rounds of 0: no limit", lines, required=True, longest=600, lines=True),

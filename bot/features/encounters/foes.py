@@ -1,19 +1,12 @@
-"""/encounter add and the GM's menu of foes, which add NPCs to a fight or a scene."""
-
-from typing import Literal
+"""/encounter add, which adds NPCs to a fight or a scene."""
 
 from bot import limits, names, refusals
-from bot.controls.base import Control
-from bot.controls.channel import AddFoesButton, StartButton
-from bot.controls.paging import PageOf, page_asked, page_in
 from bot.core.context import FightContext
-from bot.core.handlers import handles
-from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request
 from bot.core.scene_editing import reply_to_gm, take_gm_step
+from bot.core.scene_lookup import SceneRef
 from bot.core.seating import foes_of, side_named, squares_for
 from bot.core.step import FightStep
-from bot.core.take_step import take_step
 from bot.features.encounters import lurkers
 from bot.features.encounters.secrecy_warnings import hidden_fighter_warning
 from bot.features.encounters.tempers import Nature
@@ -22,35 +15,11 @@ from bot.fight.areas import read_areas
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay, Seat
 from bot.fight.state import FOES
-from bot.fight.visible import View
 from bot.files import ready_sheets
-from bot.render.counters import side_points
-from bot.render.message import Button, Message, Option, Select, one_page
-from bot.render.scope import this_fight
-from bot.render.sheets import speed
-from bot.render.text import escape, listing
 from bot.store.characters import Character
 from rules import Invalid
 from rules.model.state import MAX_FIGHTERS
-from rules.points.prices import points
 from rules.tactics.auto_actions import ReactionMode
-
-_PLAYED_BY: dict[Autoplay, tuple[str, str]] = {
-    "off": ("Played by the GM", "Autoplay is off"),
-    "easy": ("Autoplay: easy", "The bot attacks and strikes back"),
-    "hard": ("Autoplay: hard", "The bot picks targets, joins in, covers and uses the map"),
-}
-
-
-class FoeChoice(Control, verb="foe"):
-    """A pick in the GM's menu of foes."""
-
-    select: Literal["count", "autoplay", "add"]
-    how_many: int
-    autoplay: str | None = None
-    """None means the campaign's default."""
-    value: str = ""
-    """The new count or autoplay level, "=" and a foe's name, or a `page_value`."""
 
 
 def _foe_named(typed: str, sheets: list[Character]) -> Character:
@@ -73,7 +42,7 @@ async def add(
     at: str | None = None,
     lurking: bool = False,
     in_round: int | None = None,
-    scene: str | None = None,
+    scene: SceneRef | None = None,
     nature: Nature | None = None,
 ) -> Reply:
     """Adds copies of an NPC sheet or ready-made foe to the fight or scene, as visible fighters or as lurkers."""
@@ -86,7 +55,7 @@ async def add(
         seat = Seat(
             base, template=foe.id or None, ready_made=None if foe.id else foe.name, hidden=hidden,
             mode=reactions or foe.reactions or step.campaign.settings.npc_reactions, keep=foe.keep, group=base,
-            autoplay=_autoplay_for(step, autoplay), portrait=foe.portrait,
+            autoplay=autoplay_for(step, autoplay), portrait=foe.portrait,
         )  # fmt: skip
         npc = Npc(seat, foe.sheet, team, foe.damage, surprised=surprised, round=in_round)
         npc = npc if foe.id else ready_sheets.with_its_temper(npc)
@@ -114,55 +83,8 @@ async def _add_copies(step: FightStep, npc: Npc, how_many: int, at: str | None, 
     return await step.run_in_thread(casting.bring_in, copies)
 
 
-def _autoplay_for(context: FightContext, asked: Autoplay | None) -> Autoplay:
+def autoplay_for(context: FightContext, asked: Autoplay | None) -> Autoplay:
     """Returns the `asked` level, or else the campaign's default. In a match it is never "off", as there is no GM."""
     if match := context.fight.match:
         return match.level if asked in (None, "off") else asked
     return asked or context.campaign.settings.autoplay
-
-
-@handles(AddFoesButton)
-async def open_menu(
-    request: Request, how_many: int = 1, autoplay: Autoplay | None = None, page: PageOf | None = None
-) -> Reply:
-    """Shows a GM the menu of foes."""
-    async with take_step(request) as step:
-        require_gm(request, step.campaign)
-        foes = foes_of(await step.sheets())
-    return Reply(_foe_menu(step.view, foes, how_many, _autoplay_for(step, autoplay), page))
-
-
-@handles(FoeChoice)
-async def choose(request: Request, choice: FoeChoice) -> Reply:
-    """Handles a pick in the menu of foes, and shows the menu again."""
-    picked = choice.value if choice.select == "autoplay" else choice.autoplay
-    autoplay = next((level for level in _PLAYED_BY if level == picked), None)
-    if choice.select != "add":
-        return await open_menu(request, int(choice.value) if choice.select == "count" else choice.how_many, autoplay)
-    if (page := page_asked(choice.select, choice.value)) is None:
-        await add(request, choice.value.removeprefix("="), choice.how_many, autoplay=autoplay)
-    return await open_menu(request, choice.how_many, autoplay, page)
-
-
-def _foe_menu(
-    view: View, foes: list[tuple[str, Character]], how_many: int, autoplay: Autoplay, page: PageOf | None
-) -> Message:
-    """Builds the menu for adding `how_many` copies of one of the `foes`. Ready-made heroes are left out."""
-    ready, here = ready_sheets.FOES, this_fight(view)
-
-    def about(name: str, foe: Character) -> str:
-        numbers = f"{points(foe.sheet)} points, health {foe.sheet.health}, speed {speed(foe.sheet)}"
-        return numbers if foe.id or name not in ready else f"{ready[name].about} ({numbers})"
-
-    counts = [Option(f"{n} at a time", str(n), chosen=n == how_many) for n in range(1, 13)]
-    players = tuple(Option(label, level, detail, level == autoplay) for level, (label, detail) in _PLAYED_BY.items())
-    options = [Option(name, f"={name}", about(name, foe)) for name, foe in foes if foe.id or name in ready]
-    present = [escape(fighter.name) for fighter in view.encounter if not view.fight.seats[fighter.id].user]
-    rows = (
-        Select("How many", FoeChoice("count", how_many, autoplay, **here), one_page(counts, page_in("count", page))),
-        Select("Played by", FoeChoice("autoplay", how_many, autoplay, **here), players),
-        Select("Add a foe…", FoeChoice("add", how_many, autoplay, **here), one_page(options, page_in("add", page))),
-        (Button("Start the fight", StartButton(**here), "primary"),),
-    )
-    hint = "-# /encounter add can also name them, hide their numbers or catch them by surprise."
-    return Message(f"So far: {listing(present) or 'none'}.\n{side_points(view)}\n{hint}", rows=rows)

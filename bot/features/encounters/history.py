@@ -22,9 +22,8 @@ from bot.fight.entries import Log, LogEntry
 from bot.fight.history.replay import LOOK_BACK, entries_since
 from bot.fight.visible import View
 from bot.render.log import report
-from bot.render.log.narration import narrate
+from bot.render.log.narration import is_public, narrate
 from bot.render.message import Button, Card, Message, Option, Select, Upload, pager
-from bot.render.results import is_public
 from bot.render.text import bold, escape, file_name, mention, pages
 from bot.store import fight_log, fights, results
 from bot.store.campaigns import Campaign

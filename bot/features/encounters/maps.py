@@ -11,7 +11,7 @@ from bot.core.permissions import require_gm
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_editing import reply_to_gm, take_gm_step
-from bot.core.scene_lookup import find_own_scene
+from bot.core.scene_lookup import SceneRef, find_own_scene
 from bot.core.seating import squares_for
 from bot.core.step import FightStep
 from bot.features.encounters import lurkers
@@ -54,7 +54,12 @@ def _custom_parts(fight: Fight, *, squares: bool) -> list[_MapPart]:
 
 
 async def create(
-    request: Request, image: bytes | None, width: int | None, height: int | None, arena: str | None, scene: str | None
+    request: Request,
+    image: bytes | None,
+    width: int | None,
+    height: int | None,
+    arena: str | None,
+    scene: SceneRef | None,
 ) -> Reply:
     """Creates a blank map or a ready-made arena, with `image` as its background. An image alone keeps the old grid."""
     if image is None:
@@ -74,7 +79,7 @@ async def _create(
     width: int | None,
     height: int | None,
     arena: str | None,
-    scene: str | None = None,
+    scene: SceneRef | None = None,
     image: bytes | None = None,
 ) -> Reply:
     """Creates the map once any picture has been read. Asks before discarding what the GM has painted or placed."""
@@ -114,7 +119,7 @@ def _set_picture(step: FightStep, key: str | None) -> None:
     step.draft.note("picture" if key else "no-picture")
 
 
-async def paint(request: Request, terrain: Terrain, area: str, scene: str | None) -> Reply:
+async def paint(request: Request, terrain: Terrain, area: str, scene: SceneRef | None) -> Reply:
     """Paints squares and rectangles."""
     async with take_gm_step(request, scene) as step:
         first, *more = read_areas(area)
@@ -122,7 +127,7 @@ async def paint(request: Request, terrain: Terrain, area: str, scene: str | None
     return await reply_to_gm(step)
 
 
-async def place(request: Request, character: str, square: str, scene: str | None) -> Reply:
+async def place(request: Request, character: str, square: str, scene: SceneRef | None) -> Reply:
     """Puts a fighter, group or side on a square or in areas. Placing the party also sets where newcomers enter."""
 
     def audience(context: FightContext) -> Audience:
@@ -172,7 +177,7 @@ def _side_meant(context: FightContext, typed: str) -> str | None:
 
 
 @may_ask("put-map-away", "only_image scene")
-async def remove_map(request: Request, only_image: bool = False, scene: str | None = None) -> Reply:
+async def remove_map(request: Request, only_image: bool = False, scene: SceneRef | None = None) -> Reply:
     """Removes the map, or only its picture. Asks before discarding what the GM has made."""
     async with take_gm_step(request, scene) as step:
         if not only_image:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Container, Sequence
 
-from bot import limits
+from bot import clock, durations, limits
 from bot.controls.base import Control
 from bot.core.handlers import handles
 from bot.core.permissions import is_gm
@@ -11,7 +11,7 @@ from bot.core.request import Reply, Request
 from bot.features.matches.replacing import is_replaceable
 from bot.fight.state import Fight
 from bot.render.message import CONTENT_LIMIT, Message, pager
-from bot.render.text import bold, escape, listing, pages
+from bot.render.text import bold, escape, listing, mention, pages
 from bot.store import fights
 from bot.store.fights import FightRecord
 
@@ -68,11 +68,13 @@ def _line(record: FightRecord, user: int, is_gm: bool, everywhere: bool) -> str:
     place = f"{bold(fight.name)} in {link if everywhere else f'<#{record.channel}>'}"
     deadline = awaited.get(user) if user in awaited else fight.deadline
     until = f", ending <t:{deadline:.0f}:R>" if deadline else ""
+    waited = durations.roughly(clock.now() - (fight.since or record.created_at))
     if is_gm and fight.waits_for_a_lurker:
         return f"⏳ {place} **awaits you**: only a lurker keeps it going. /gm reveal brings it in."
     if user in awaited:
-        return f"⏳ {place} **awaits you**: {_what_is_asked(fight, user)}{until}."
-    return f"{place} ({_state(fight)}{until})"
+        return f"⏳ {place} **awaits you**: {_what_is_asked(fight, user)}{until}. It has waited {waited}."
+    whom = f" for {listing(list(map(mention, filter(None, awaited))), 3)}" if any(awaited) else ""
+    return f"{place} ({_state(fight)}{until}). It has waited {waited}{whom}."
 
 
 def _what_is_asked(fight: Fight, user: int) -> str:

@@ -20,6 +20,8 @@ def name_for(scene: Scene | None) -> str:
 async def set_scene(step: FightStep, scene: Scene) -> None:
     """Puts the scene's NPCs and map into the lobby, and posts its intro."""
     await step.run_in_thread(scenes.stage, scene.setup)
+    if step.fight.mode.has_gm:
+        step.draft.set(from_scene=scene.id)
     if scene.intro:
         step.draft.note("read-aloud", text=scene.intro)
     step.also_audit.append(scene_card.audit("Set", scene))

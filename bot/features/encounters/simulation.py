@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot import clock, durations, limits
+from bot.controls.channel import SimulateButton
 from bot.controls.scenes import SimulateSceneButton
 from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
@@ -115,8 +116,9 @@ def _party(fight: Fight) -> str:
     return min(in_fight, key=lambda f: (f.side != PARTY, not fight.seats[f.id].user, f.side == FOES, f.id)).side
 
 
+@handles(SimulateButton)
 @handles(SimulateSceneButton)
-async def _simulate_scene(request: Request, scene: int) -> Reply:
+async def _simulate_by_button(request: Request, scene: int | None = None) -> Reply:
     return await simulate(request, None, None, scene)
 
 

@@ -12,8 +12,11 @@ from bot.core.request import Reply, Request, privately
 from bot.core.scene_editing import open_scene
 from bot.core.scene_lookup import find_scene
 from bot.features.encounters import export_file
+from bot.fight.history.catching_up import missed_by
+from bot.fight.history.replay import LOOK_BACK, entries_since
 from bot.fight.visible import View
 from bot.render import event_list, lurker_list
+from bot.render.live import catching_up
 from bot.render.live.lobby import lobby_rows
 from bot.render.live.prompts import last_blow
 from bot.render.live.tracker import overview
@@ -29,6 +32,7 @@ from rules.refusals import refuse
 
 _PLAIN_TEXT_LIMIT = 4 * CONTENT_LIMIT
 """More than fits in one message, since the plain display continues in further messages."""
+_MOST_STEPS_READ = 100
 
 
 async def status(request: Request, character: str | None) -> Reply:
@@ -43,8 +47,23 @@ async def status(request: Request, character: str | None) -> Reply:
         portrait = view.fight.seats[fighter.id].portrait
         return Reply(await attach_portrait(request, context.campaign.id, card, fighter.name, portrait))
     shown = await context.compute(_status_message, view, await map_picture(context, whole=False))
+    shown = replace(shown, content=await _since_last_acting(context) or shown.content)
     lurkers = [lurker_list.waiting(view)] if view.fight.lurkers else []
     return Reply(shown, more=(*lurkers, *(event_list.prepared(view) if view.encounter.triggers else ())))
+
+
+async def _since_last_acting(context: FightContext) -> str:
+    """In play by post, tells the caller what has happened since they last acted, as far back as a message holds."""
+    fight, request = context.fight, context.request
+    if not (fight.recent and context.mine()):
+        return ""
+    entries, has_more = missed_by(fight, [request.user])
+    if has_more:
+        first = max(fight.last_acted.get(request.user, 0) + 1, fight.before_recent - _MOST_STEPS_READ)
+        async with request.app.db.read() as conn:
+            log = await fight_log.entries(conn, context.fight_id, first - LOOK_BACK)
+        entries = await asyncio.to_thread(entries_since, log, first)
+    return await asyncio.to_thread(catching_up.at_length, context.view, entries)
 
 
 async def answer_unknown_control(request: Request) -> Reply:

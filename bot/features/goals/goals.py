@@ -3,6 +3,7 @@
 from bot import limits, names
 from bot.core.request import Reply, Request
 from bot.core.scene_editing import SceneBeingEdited, reply_to_gm, take_gm_step
+from bot.core.scene_lookup import SceneRef
 from bot.core.seating import existing_side
 from bot.core.step import FightStep
 from bot.fight.state import PARTY
@@ -19,7 +20,7 @@ async def set_goal(
     side: str | None,
     character: str | None,
     rounds: int | None,
-    scene: str | None,
+    scene: SceneRef | None,
 ) -> Reply:
     """Gives the side a goal. With no `kind`, removes its goals, or only those about `character`."""
     async with take_gm_step(request, scene) as step:

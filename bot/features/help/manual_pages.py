@@ -46,4 +46,5 @@ async def _advice(request: Request) -> str:
     context = FightContext(request, record)
     if request.user in record.campaign.benched and not context.is_gm:
         return messages.BENCHED
-    return messages.in_a_fight(context.view, context.mine(), context.mine_that_may_act(), is_gm=context.is_gm)
+    advice = messages.in_a_fight(context.view, context.mine(), context.mine_that_may_act(), is_gm=context.is_gm)
+    return f"{advice}\n\n{messages.IF_BURIED}"

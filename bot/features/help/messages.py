@@ -32,6 +32,7 @@ NO_FIGHT_FOR_A_PLAYER = (
     "No fight is open here. When a GM opens one, press **Join**. Meanwhile, try the **Guided fight**, "
     "play the **Adventure**, fight the bot with **/spar**, or challenge a friend with **/duel**."
 )
+IF_BURIED = "If chat has buried the fight's buttons, **/status** has them too."
 BENCHED = "A GM has benched you. You can watch, read /status and /encounter log, or /encounter leave."
 
 _SIDE_SHAPES = {"Party": "🔵", "Foes": "🟥"}

@@ -7,6 +7,7 @@ from typing import Literal
 from bot import limits, refusals
 from bot.core.request import Reply, Request
 from bot.core.scene_editing import SceneBeingEdited, reply_to_gm, take_gm_step
+from bot.core.scene_lookup import SceneRef
 from bot.core.seating import side_named
 from bot.core.step import FightStep
 from bot.core.take_step import ChooseAudience
@@ -45,7 +46,7 @@ class Changes:
     out: Literal["no", "fled", "surrendered"] | None = None
 
 
-async def adjust(request: Request, character: str, changes: Changes, scene: str | None = None) -> Reply:
+async def adjust(request: Request, character: str, changes: Changes, scene: SceneRef | None = None) -> Reply:
     """Applies the changes to a fighter, a lurker or a group."""
     # `lurking:False` reveals a lurker, which everyone sees.
     audience: ChooseAudience = "everyone" if changes.lurking is False else partial(lurkers.audience_for, character)
@@ -159,7 +160,7 @@ async def _adjust_lurkers(step: FightStep, chosen: list[Npc], changes: Changes) 
     return None
 
 
-async def remove(request: Request, character: str, scene: str | None = None) -> Reply:
+async def remove(request: Request, character: str, scene: SceneRef | None = None) -> Reply:
     """Takes a fighter, a lurker or a group out of the fight."""
     async with take_gm_step(request, scene, audience=partial(lurkers.audience_for, character)) as step:
         if waiting := step.find_lurkers(character):

@@ -1,13 +1,14 @@
 """/gm resolve, pause, resume, skip, order and modifier, and the buttons for ruling on an improvised action."""
 
 from bot import limits
-from bot.controls.channel import ResumeButton, StakesButton, StakesMenuButton
+from bot.controls.channel import AutoplaySilentButton, ResumeButton, SkipSilentButton, StakesButton, StakesMenuButton
 from bot.core.handlers import handles
 from bot.core.permissions import require_gm
 from bot.core.presence import read_fight
 from bot.core.questions import may_ask
-from bot.core.request import Reply, Request
+from bot.core.request import Reply, Request, Update
 from bot.core.take_step import act_as_gm, take_step
+from bot.fight.automatic import autoplay
 from bot.render.live.stakes import stakes_buttons, stakes_question
 from bot.render.message import Message
 from bot.render.text import bold
@@ -86,6 +87,23 @@ async def skip(request: Request) -> Reply:
         step.draft.set(order=None)
         await step.apply_undoable(SkipTurn())
     return Reply()
+
+
+@handles(SkipSilentButton)
+async def skip_silent(request: Request) -> Reply:
+    """Ends the turn of a player who has been silent for days."""
+    await skip(request)
+    return Reply(update=Update(Message("⏰ The GM has skipped a turn that had waited for days.")))
+
+
+@handles(AutoplaySilentButton)
+async def autoplay_silent(request: Request) -> Reply:
+    """Has the bot play the fighter whose player has been silent for days."""
+    async with take_step(request, gm=True) as step:
+        if step.encounter.holder is None:
+            raise Illegal("It is nobody's turn. /gm set autoplay hands any fighter to the bot.")
+        autoplay.set_level(step.draft, [step.encounter.holder], "hard")
+    return Reply(update=Update(Message("⏰ The GM has given the bot a turn that had waited for days.")))
 
 
 async def reorder(request: Request, character: str, position: int) -> Reply:

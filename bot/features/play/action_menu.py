@@ -26,7 +26,8 @@ from bot.features.play.controls import (
 )
 from bot.features.play.declaring import DECLARED, PASSED, declare, improvised, require_able_to_answer
 from bot.fight.visible import View
-from bot.render.message import OPTION_LIMIT, Form, FormField, Option
+from bot.render import gm_tools
+from bot.render.message import OPTION_LIMIT, Form, FormField, Message, Option
 from bot.render.scope import this_moment
 from rules import Action, Fighter, Illegal, Invalid, Refusal, legal_targets
 from rules.actions.improvising import MAX_DESCRIPTION
@@ -119,8 +120,11 @@ async def do_nothing(request: Request, menu: ActionMenu) -> Reply:
 def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = None) -> Reply:
     """Returns the menu for the caller's fighters that may act now, or if there are none, what can be done meanwhile."""
     require_unbenched(context.request, context.campaign)
+    view, is_gm = context.view, context.is_gm
     if (able := context.mine_that_may_act()) and not context.fight.paused:
-        return Reply(action_menu_layout.action_menu(context.view, [fighter.id for fighter in able], menu, page))
+        return Reply(action_menu_layout.action_menu(view, [fighter.id for fighter in able], menu, page, is_gm=is_gm))
+    if is_gm and not context.mine():
+        return Reply(Message(gm_tools.PURPOSE, rows=gm_tools.rows(view)))
     mine = context.mine_or_refuse()
     fighter = max(mine, key=lambda fighter: fighter.in_fight)
     try:
@@ -129,7 +133,10 @@ def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = No
         why = f"{fighter.name} has no action left. They come back at the end of its own turn."
     except Refusal as refusal:
         why = f"{refusal.cause}." if refusal.code else refusal.reason
-    return Reply(side_buttons.waiting_menu(context.view, mine, why))
+    waiting = side_buttons.waiting_menu(view, mine, why)
+    if is_gm:
+        waiting = Message(f"{waiting.content}\n{gm_tools.PURPOSE}", rows=(*waiting.rows, *gm_tools.rows(view)))
+    return Reply(waiting)
 
 
 def _actors(step: FightStep, menu: ActionMenu) -> list[Fighter]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.controls.gm import GmMenuButton
 from bot.controls.paging import PageOf, page_in
 from bot.features.play.action_options import option_for
 from bot.features.play.controls import (
@@ -17,10 +18,10 @@ from bot.features.play.menu_parts import paged_select
 from bot.features.play.move_options import square_options
 from bot.features.play.side_buttons import own_buttons, purposes, teamwork_buttons
 from bot.fight.visible import View
-from bot.render import counters
+from bot.render import counters, gm_tools
 from bot.render.live.turn_controls import other_target_buttons
 from bot.render.message import Button, Message, Option, Row, Select
-from bot.render.scope import this_moment
+from bot.render.scope import this_fight, this_moment
 from bot.render.text import bold
 from rules import Action, Fighter, attacks, legal_targets, other_actions
 from rules.actions import ACTION_TYPES
@@ -34,10 +35,10 @@ from rules.model.sheet import Square
 from rules.tactics.auto_actions import attackers_of, if_legal, is_called_on, wades_in
 from rules.tactics.distances import at_distance, distance_thresholds
 
-_ROWS_ABOVE_THE_BUTTONS = 4
+_ROWS_ABOVE_THE_BUTTONS, _BUTTONS_IN_A_ROW = 4, 5
 
 
-def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | None) -> Message:
+def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | None, *, is_gm: bool = False) -> Message:
     """Builds the menu for `menu.fighter` if it is in `able`, or else for one that is, preferring one under attack."""
     encounter = view.encounter
     called = [id for id in able if is_called_on(encounter, encounter[id])]
@@ -79,7 +80,13 @@ def action_menu(view: View, able: list[int], menu: ActionMenu, page: PageOf | No
     opens_moves = position and (can_move or not has_room)
     buttons = [_switch(view, menu, "Move…" if can_move else "Distance…", moves=True)] if opens_moves else []
     buttons += _buttons(view, fighter, menu)
-    return Message("\n".join(lines + purposes(buttons)), rows=(*rows, *(position if has_room else ()), tuple(buttons)))
+    rows += position if has_room else ()
+    if is_gm and len(rows) < _ROWS_ABOVE_THE_BUTTONS and len(tools := gm_tools.rows(view)) == 1:
+        return Message("\n".join(lines + purposes(buttons)), rows=(*rows, tuple(buttons), *tools))
+    if is_gm:
+        # With a full row, Reactions gives way. The menu for waiting has it too.
+        buttons = [*buttons[: _BUTTONS_IN_A_ROW - 1], Button("GM…", GmMenuButton(**this_fight(view)))]
+    return Message("\n".join(lines + purposes(buttons)), rows=(*rows, tuple(buttons)))
 
 
 def _heading(view: View, fighter: Fighter, menu: ActionMenu, *, nobody_in_reach: bool) -> Iterator[str]:

@@ -22,6 +22,7 @@ from bot.features.play.declaring import (
     with_move,
 )
 from bot.fight.draft import EXTRA_TIME
+from bot.fight.history.speech import describing
 from rules import Action, Fighter, Invalid, legal_targets, may_act
 from rules.model.state import Cost
 from rules.refusals import refuse
@@ -32,6 +33,7 @@ async def _declare_typed(
     request: Request,
     character: Ref | None,
     action_for: Callable[[FightStep, Fighter], Action],
+    say: str | None = None,
     times: int = 1,
     fits: Callable[[FightStep, Fighter], bool] = lambda step, fighter: True,
 ) -> Reply:
@@ -49,11 +51,12 @@ async def _declare_typed(
         acting = may_act(step.encounter)
         able = {fighter.id for fighter in [f for f in acting if step.is_mine(f) and fits(step, f)] or acting}
         fighters = step.choose(character, lambda f: f.id in able)
-        await step.compute(declare, step, fighters, lambda f: action_for(step, f), times)
+        with describing(step.draft, fighters[0].id, say):
+            await step.compute(declare, step, fighters, lambda f: action_for(step, f), times)
     return Reply(if_nothing_else=DECLARED)
 
 
-@may_ask("attack", "target style weapon character modifier times distance charge to")
+@may_ask("attack", "target style weapon character modifier times distance charge to say")
 async def attack(
     request: Request,
     target: str,
@@ -65,6 +68,7 @@ async def attack(
     distance: float | None,
     charge: float,
     to: str | None,
+    say: str | None = None,
 ) -> Reply:
     """Attacks the target, `times` times in a row."""
     limits.TIMES.check(times)
@@ -74,16 +78,16 @@ async def attack(
         arm = weapon_named(step, fighter, weapon, word)
         return with_move(step, Action(word, step.find(target).id, arm, modifier, distance=distance, charge=charge), to)
 
-    return await _declare_typed(request, character, action_for, times)
+    return await _declare_typed(request, character, action_for, say, times)
 
 
-@may_ask("move", "to character")
-async def move(request: Request, to: str, character: Ref | None) -> Reply:
+@may_ask("move", "to character say")
+async def move(request: Request, to: str, character: Ref | None, say: str | None = None) -> Reply:
     """Moves and does nothing else."""
-    return await _declare_typed(request, character, lambda step, fighter: with_move(step, Action("move"), to))
+    return await _declare_typed(request, character, lambda step, fighter: with_move(step, Action("move"), to), say)
 
 
-@may_ask("take-action", "action weapon slot to character target")
+@may_ask("take-action", "action weapon slot to character target say")
 async def act(
     request: Request,
     action: str,
@@ -92,17 +96,19 @@ async def act(
     to: str | None,
     character: Ref | None,
     target: str | None = None,
+    say: str | None = None,
 ) -> Reply:
     """Takes an action that is no attack, such as evading or loading. `target` is the ally to step in for."""
     if target is not None and action != "step-in":
         raise Invalid("Only step-in takes a target: the ally to step in for. Leave target out, or use /attack.")
     if action == "surrender":
-        return await surrendering.surrender(request, character)
+        return await surrendering.surrender(request, character, say)
     if character is None and action == "let-go":
         # Letting go is free and needs no turn, so pick a fighter that is in a hold, not one that may act.
         async with take_step(request) as step:
             in_a_hold = step.choose(None, lambda fighter: fighter.hold is not None)
-            await step.compute(declare, step, in_a_hold, lambda fighter: Action(action))
+            with describing(step.draft, in_a_hold[0].id, say):
+                await step.compute(declare, step, in_a_hold, lambda fighter: Action(action))
         return Reply()
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:
@@ -112,10 +118,10 @@ async def act(
     def fits(step: FightStep, fighter: Fighter) -> bool:
         return action != "step-in" or if_legal(step.encounter, fighter, action_for(step, fighter)) is not None
 
-    return await _declare_typed(request, character, action_for, fits=fits)
+    return await _declare_typed(request, character, action_for, say, fits=fits)
 
 
-@may_ask("grapple", "target technique then character modifier to")
+@may_ask("grapple", "target technique then character modifier to say")
 async def grapple(
     request: Request,
     target: str,
@@ -124,13 +130,14 @@ async def grapple(
     character: Ref | None,
     modifier: int,
     to: str | None,
+    say: str | None = None,
 ) -> Reply:
     """Tries a grappling technique on the target."""
 
     def action_for(step: FightStep, fighter: Fighter) -> Action:
         return with_move(step, Action(technique, step.find(target).id, modifier=modifier, then=then), to)
 
-    return await _declare_typed(request, character, action_for)
+    return await _declare_typed(request, character, action_for, say)
 
 
 @may_ask("improvise", "description cost target modifier difficulty character to")
@@ -153,8 +160,10 @@ async def improvise(
     return await _declare_typed(request, character, action_for)
 
 
-@may_ask("use", "manoeuvre target character to")
-async def use(request: Request, manoeuvre: str, target: str | None, character: Ref | None, to: str | None) -> Reply:
+@may_ask("use", "manoeuvre target character to say")
+async def use(
+    request: Request, manoeuvre: str, target: str | None, character: Ref | None, to: str | None, say: str | None = None
+) -> Reply:
     """Uses one of the fighter's manoeuvres.
 
     With no `target`, a helping manoeuvre targets the fighter, and an attack targets every enemy in reach. If the
@@ -174,4 +183,4 @@ async def use(request: Request, manoeuvre: str, target: str | None, character: R
             raise refuse("needs-target")
         return action.but(target=near[0].id)
 
-    return await _declare_typed(request, character, action_for, fits=lambda _, f: has_manoeuvre(f, manoeuvre))
+    return await _declare_typed(request, character, action_for, say, fits=lambda _, f: has_manoeuvre(f, manoeuvre))

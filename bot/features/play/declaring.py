@@ -5,6 +5,7 @@ from collections.abc import Callable, Container
 
 from bot import limits, names, refusals
 from bot.core.context import FightContext
+from bot.core.several import listed_names
 from bot.core.step import FightStep
 from bot.fight.draft import Draft
 from bot.fight.state import StandingOrder
@@ -64,9 +65,8 @@ def aimed_at(context: FightContext, action: Action, typed: str, among: Container
 
     A group stands for its members that are still in the fight and are in `among`, the legal targets.
     """
-    is_one = names.whole_matches(typed, context.named(groups=True))
     found: list[Fighter] = []
-    for part in [typed] if is_one else [part for part in typed.split(",") if part.strip()] or [typed]:
+    for part in listed_names(typed, [name for name, _ in context.named(groups=True)]):
         group = context.find_all(part)
         found += [f for f in group if f.in_fight and f in among] or group[:1]
     first, *others = dict.fromkeys(fighter.id for fighter in found)

@@ -1,5 +1,6 @@
 """The part of the `More…` menu that needs no turn: cover, formation, reactions, surrendering and yielding."""
 
+from bot.controls.gm import GmMenuButton
 from bot.controls.matches import YieldButton
 from bot.features.play.controls import CoverButton, FormationButton, ReactionsButton, SurrenderButton
 from bot.fight.visible import View
@@ -15,6 +16,7 @@ _PURPOSES = {
     CoverButton: "hit whoever interferes with an ally",
     FormationButton: "act together with an ally, on their turn",
     ReactionsButton: "choose when you are asked to interfere",
+    GmMenuButton: "undo, redo, reveal, skip and wounds",
     SurrenderButton: "stop fighting, for good",
     YieldButton: "give up this fight",
 }

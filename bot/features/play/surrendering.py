@@ -7,15 +7,16 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import take_step
 from bot.features.play.controls import SurrenderButton
+from bot.fight.history.speech import describing
 from bot.render.text import bold, listing
 from rules import Action, Fighter
 from rules.commands import Declare
 
 
-async def surrender(request: Request, character: Ref | None) -> Reply:
+async def surrender(request: Request, character: Ref | None, say: str | None) -> Reply:
     """Surrenders with a fighter, or with all of a group who are still fighting."""
     async with take_step(request) as step:
-        await _give_up(step, character)
+        await _give_up(step, character, say)
     return Reply()
 
 
@@ -31,9 +32,10 @@ async def ask_first(request: Request, character: Ref | None = None) -> Reply:
     return Reply(if_nothing_else="You have surrendered.")
 
 
-async def _give_up(step: FightStep, character: Ref | None) -> list[Fighter]:
+async def _give_up(step: FightStep, character: Ref | None, say: str | None = None) -> list[Fighter]:
     chosen = step.choose(character, lambda fighter: fighter.in_fight)
     fighters = [fighter for fighter in chosen if fighter.in_fight] or chosen
     step.require_play()
-    await step.apply_undoable(*(Declare(fighter.id, Action("surrender")) for fighter in fighters))
+    with describing(step.draft, fighters[0].id, say):
+        await step.apply_undoable(*(Declare(fighter.id, Action("surrender")) for fighter in fighters))
     return fighters

@@ -16,7 +16,7 @@ from bot.core.step import FightStep
 from bot.core.take_step import take_step_in
 from bot.errors import Stale
 from bot.features.matches.giving_up import leave_match
-from bot.features.privacy import messages
+from bot.features.privacy import messages, speech
 from bot.features.privacy.messages import DeleteMyDataButton
 from bot.fight import codec, forgetting
 from bot.fight.seat import Seat
@@ -119,7 +119,7 @@ async def _left_without_a_gm(request: Request, conn: AsyncConnection) -> list[me
 
 
 async def _erase(app: App, user: int, server: int | None) -> int:
-    """Erases the user's sheets, then their id, a few campaigns at a time. Returns the count of erased characters."""
+    """Erases the user's sheets and speech, then their id, a few campaigns at a time. Counts the erased characters."""
     async with app.db.read() as conn:
         ids = await traces.campaign_ids(conn, server)
     deleted = 0
@@ -128,6 +128,7 @@ async def _erase(app: App, user: int, server: int | None) -> int:
             affected = await traces.campaigns_mentioning(conn, user, chunk)
         for campaign in affected:
             await _erase_sheets(app, campaign, user)
+        await speech.erase(app, user, chunk)
         await pictures.forget(app.db, user, chunk)
         deleted += await traces.forget(app.db, user, chunk, clock.now())
         for campaign in affected:

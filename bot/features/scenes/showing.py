@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.controls.base import Control
 from bot.controls.paging import page_asked
-from bot.controls.scenes import SceneMenuButton
+from bot.controls.scenes import SceneMenuButton, ShowSceneButton
 from bot.core.current_campaign import campaign_of
 from bot.core.handlers import handles
 from bot.core.permissions import require_gm
@@ -37,6 +37,7 @@ async def scene_reply(request: Request, campaign: Campaign, scene: Scene, lead: 
     return Reply(first, more=tuple(more))
 
 
+@handles(ShowSceneButton)
 async def show(request: Request, ref: SceneRef) -> Reply:
     """Shows a scene."""
     campaign, lead = await campaign_of(request), ""

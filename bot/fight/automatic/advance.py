@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Generator, Iterator
 
+from bot import durations
 from bot.fight import lurking
 from bot.fight.automatic import autoplay, standing_orders
 from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
-from bot.fight.history import carried_damage, undo
+from bot.fight.history import carried_damage, catching_up, undo
 from bot.fight.history.grouping import GroupedEntries, group_entries
 from bot.fight.identity import with_labels_and_colours
 from bot.fight.last_blow import last_blow_in
@@ -25,6 +26,8 @@ REMIND_AFTER = 3 / 4
 """In a slow fight (`Fight.by_post`), players get a reminder after this fraction of the window or turn limit."""
 UNLIMITED_TURN_REMINDER = 24 * 3600
 """Seconds until a player is reminded of a turn with no time limit, in a slow fight (`Fight.by_post`)."""
+SILENCE_UNTIL_THE_GM_IS_TOLD = 2 * 24 * 3600
+
 MAX_ENTRIES_PER_STEP = 300
 """After this many log entries, an automatically repeated attack continues in a new step, which is due at once."""
 Asked = set[tuple[int, str, int]]
@@ -92,6 +95,7 @@ def wrap_up(draft: Draft) -> GroupedEntries:
     else:
         window_step = draft.seq if grouped.newly_opened or draft.new_message else draft.fight.window_step
         draft.set(open_exchange=tuple(grouped.open), window_step=window_step)
+    catching_up.remember(draft, grouped)
     if draft.fight.turn_mark == draft.seq:
         draft.set(call_up=draft.encounter.turn is not None and draft.fight.decider != draft.by)
     return grouped
@@ -219,6 +223,20 @@ def _remind_at(draft: Draft, when: float) -> None:
         draft.new_message = True
 
 
+def _tell_the_gm_of_silence(draft: Draft, holder: Fighter) -> None:
+    """In a slow fight, tells the GM once that a player has not taken their turn for days, or sets a timer for that."""
+    fight, when = draft.fight, draft.fight.since + SILENCE_UNTIL_THE_GM_IS_TOLD
+    if not (fight.by_post and fight.mode.has_gm) or fight.gm_told or fight.decider == fight.gm:
+        return
+    if when > draft.now + _EARLY:
+        draft.set(remind_at=min(when, fight.remind_at or when))
+    else:
+        draft.set(gm_told=draft.seq)
+        draft.note(
+            "stalled", holder.id, user=fight.gm or None, text=durations.roughly(draft.now - fight.since + _EARLY)
+        )
+
+
 def _with_grace(draft: Draft, until: float, length: int | None = None) -> float:
     """Extends a wait that began before the bot came online, since nobody could answer while it was offline."""
     if draft.fight.since >= draft.online_since:
@@ -262,11 +280,13 @@ def _run_turn(draft: Draft) -> bool:
     if not absent:
         if fight.turn_limit is None:
             _remind_at(draft, fight.since + UNLIMITED_TURN_REMINDER)
+            _tell_the_gm_of_silence(draft, holder)
             return False
         due = _with_grace(draft, fight.since + fight.turn_limit, fight.turn_limit)
         if due > draft.now + _EARLY:
             draft.set(deadline=due)
             _remind_at(draft, fight.since + REMIND_AFTER * fight.turn_limit)
+            _tell_the_gm_of_silence(draft, holder)
             return False
     draft.set(idle=(*fight.idle, holder.id))
     draft.note("skipped" if absent else "out-of-time", holder.id)

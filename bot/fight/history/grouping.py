@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.fight.entries import LogEntry
+from bot.fight.entries import LogEntry, is_note
 from rules.events import Changed, Closed, Declared, Lost, Passed, Stage, StakesSet, Ticked, Triggered
 
 
@@ -45,7 +45,9 @@ def group_entries(open_exchange: Iterable[LogEntry], entries: Iterable[LogEntry]
 
 
 def _belongs_in_a_window(entry: LogEntry, previous: LogEntry) -> bool:
-    """Whether the entry is an answer to the window, or what the move before an action ran into."""
+    """Whether the entry is an answer to the window, its description, or what the move before an action ran into."""
     if isinstance(entry, Changed):
         return entry.what == "dragged" or (entry.what == "incapacitated" and isinstance(previous, Ticked))
+    if is_note(entry, "described"):
+        return True
     return isinstance(entry, Declared | Passed | Stage | StakesSet | Lost | Ticked | Triggered)

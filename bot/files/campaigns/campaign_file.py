@@ -24,8 +24,8 @@ from bot.files.pictures import KEY
 from bot.files.sheets import values
 from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
-from rules.model.sheet import check_sheet
-from rules.points.budgets import EMPTY_BALANCE, PointBalance
+from rules.model.sheet import MAX_NAME, check_sheet
+from rules.points.budgets import EMPTY_BALANCE, Piece, PointBalance, with_piece
 from rules.tactics.auto_actions import ReactionMode
 
 FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"
@@ -38,6 +38,7 @@ _SEND_AS_IT_CAME = "Send each file just as /campaign export gave it: a .json, or
 T = TypeVar("T")
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
+Name = Annotated[str, Field(max_length=MAX_NAME, pattern=r"^[^\x00\n]*$")]
 Time = Annotated[float, Field(ge=0, le=10**11)]
 
 
@@ -64,6 +65,7 @@ class SavedCharacter:
     portrait: Annotated[str, Field(pattern=f"^{KEY}$")] | None = None
     notes: Annotated[str, Field(max_length=limits.NOTES_LENGTH.high)] = ""
     purse: PointBalance = EMPTY_BALANCE
+    manoeuvres_used: Annotated[tuple[Name, ...], Field(max_length=1000, fail_fast=True)] = ()
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,7 @@ class CampaignFile:
     audit: Annotated[list[SavedLine], FailFast()]
     pictures: Annotated[tuple[SavedPicture, ...], FailFast()] = ()
     scenes: Annotated[tuple[Scene, ...], FailFast()] = ()
+    stash: Annotated[tuple[Piece, ...], Field(max_length=limits.MAX_STASH, fail_fast=True)] = ()
 
 
 _FILE = TypeAdapter(CampaignFile)
@@ -193,7 +196,7 @@ def parse(shape: TypeAdapter[T], text: str | bytes) -> T:
 
 
 def check_head(saved: CampaignFile) -> None:
-    """Refuses the file if the campaign's name or any character is invalid."""
+    """Refuses the file if the campaign's name, any character or anything in its stash is invalid."""
     refuse_if_flawed(_flaws(saved))
 
 
@@ -248,12 +251,19 @@ def _flaws(saved: CampaignFile) -> Iterator[str]:
             yield "a character has an unreadable name or the wrong owner"
         if character.notes != values.notes(character.notes) or not _is_valid_balance(character.purse):
             yield "a character has unreadable notes or impossible points"
+    for piece in saved.stash:
+        check_sheet(with_piece(Sheet("Stash"), piece))
+        if piece.name != names.clean(piece.name):
+            yield "something in the stash has an unreadable name"
     for unique in ({c.id for c in saved.characters}, {(c.npc, names.key(c.sheet.name)) for c in saved.characters}):
         if len(unique) < len(saved.characters):
             yield "two characters share a name or an id"
 
 
 def _is_valid_balance(balance: PointBalance) -> bool:
-    in_range = all(0 <= low < high < 2**31 for _, low, high in balance.gifts)
+    gifts = (*balance.gifts, *(gift for each in balance.free_gear for gift in each.gifts))
+    in_range = (
+        all(0 <= low < high < 2**31 for _, low, high in gifts) and max(len(gifts), len(balance.free_gear)) < 10_000
+    )
     disjoint = all(one.line != other.line or one.high <= other.low for one, other in pairwise(sorted(balance.gifts)))
     return in_range and disjoint and 0 <= balance.awarded <= limits.MAX_AWARDED and balance.released >= 0

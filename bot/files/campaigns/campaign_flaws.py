@@ -49,7 +49,7 @@ class FightCheck:
 
 def _fight_flaws(saved: SavedFight) -> Iterator[str]:
     fight = saved.fight
-    if max(fight.moment, fight.turn_mark, fight.window_step, fight.pruned, fight.reminded) > saved.seq:
+    if max(fight.moment, fight.turn_mark, fight.window_step, fight.pruned, fight.reminded, fight.gm_told) > saved.seq:
         yield _OUT_OF_ORDER
     if not all(one < next for one, next in pairwise((0, *fight.secret_steps, saved.seq + 1))):
         yield _OUT_OF_ORDER

@@ -1,6 +1,6 @@
 """What is shown before a fight starts: the lobby's buttons, and a spar's invitation or a duel's challenge."""
 
-from bot.controls.channel import AddFoesButton, JoinButton, SamePartyButton, SideMenuButton, StartButton
+from bot.controls.channel import AddFoesButton, JoinButton, SamePartyButton, SideMenuButton, SimulateButton, StartButton
 from bot.controls.matches import AcceptButton, DeclineButton, PickFighterButton
 from bot.controls.scenes import SceneMenuButton
 from bot.fight.state import Match
@@ -73,7 +73,7 @@ def lobby_rows(view: View) -> tuple[Row, ...]:
             Button("Start", StartButton(**here), "primary"),
         ),
         (Button("Pick a side", SideMenuButton(**here)), Button("Set a scene", SceneMenuButton(**here))),
-        (Button("Same party as last time", SamePartyButton(**here)),),
+        (Button("Same party as last time", SamePartyButton(**here)), Button("Simulate", SimulateButton(**here))),
     )
     if not view.fight.mode.has_gm:
         rows = _match_buttons(view)

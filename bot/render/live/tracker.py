@@ -8,6 +8,7 @@ from bot.fight.visible import View
 from bot.render import counters, goals
 from bot.render.live import tips
 from bot.render.live.action_labels import key_to_buttons
+from bot.render.live.catching_up import what_was_missed
 from bot.render.live.fighters import fighter_list
 from bot.render.live.lobby import challenge, how_to_enter, lobby_rows
 from bot.render.live.prompts import called_up, time_to_act, whose_move, with_last_blow
@@ -30,15 +31,18 @@ def tracker(view: View) -> Message:
     return with_tracker(view, Message(rows=rows) if has_gm else challenge(view, rows))
 
 
-def with_the_turn(view: View, story: Message, *, tells_a_blow: bool, calls: bool) -> Message:
+def with_the_turn(view: View, story: Message, *, tells_a_blow: bool, calls: bool, seq: int | None = None) -> Message:
     """Adds whose turn it is, the tracker and the turn's controls to a message that says what has just happened.
 
-    If `calls` is true, the message notifies the player whose turn has begun, or who is being reminded.
+    If `calls` is true, the message notifies the player whose turn has begun, or who is being reminded. `seq` is the
+    step that the message tells. By post, what that player missed before it comes first.
     """
     own_buttons = [button for row in story.rows if isinstance(row, tuple) for button in row]
     # The tracker's title gives the round.
     told = story.content.removesuffix(f"\n**Round {view.encounter.round}**")
     lines = [with_last_blow(view, told, tells_it=tells_a_blow), whose_move(view), time_to_act(view)]
+    if missed := what_was_missed(view, "\n".join(lines), seq):
+        lines[0] = f"{missed}\n{told}".strip()
     pings = story.pings or (called_up(view.fight) if calls else ())
     return with_tracker(view, Message("\n".join(filter(None, lines)), rows=turn_rows(view, *own_buttons), pings=pings))
 

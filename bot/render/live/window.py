@@ -13,9 +13,11 @@ from bot.controls.channel import (
     StrikeButton,
 )
 from bot.fight.automatic.advance import REMIND_AFTER
+from bot.fight.entries import is_note
 from bot.fight.state import WAITING_FOR_STAKES, Fight
 from bot.fight.visible import View
 from bot.render.live.action_labels import harm_of, label, result_of
+from bot.render.live.catching_up import what_was_missed
 from bot.render.live.prompts import with_last_blow
 from bot.render.live.stakes import stakes_buttons, stakes_question
 from bot.render.live.tracker import with_tracker
@@ -61,10 +63,12 @@ def window(view: View) -> Message | None:
         "-# Striking uses an action from your turn." if only and only.unused else "",
         *(stakes_question(view, deed) if deed else ()),
     ]
+    if missed := what_was_missed(view, "\n".join(lines)):
+        lines[1] = "\n".join([missed, *actions])
     rows = (stakes_buttons(view, deed) if deed and not awaited else _answer_buttons(view, answer, awaited, deed),)
     if fight.paused == "gm":
         rows = ((resume_button(view), Button("Other…", OtherAnswerButton(**this_moment(view)))),)
-    content = clip("\n".join(filter(None, lines)), _ROOM_FOR_TEXT)
+    content = clip("\n".join(filter(None, lines)), _ROOM_FOR_TEXT + length(missed))
     return with_tracker(view, Message(content, rows=rows, pings=pings))
 
 
@@ -85,7 +89,7 @@ def _actions(view: View, awaited: int | None) -> list[str]:
         leads = {id: " attacks" if threat.startswith(",") else "'s attack" for id, threat in threats.items() if threat}
         told = (f"{escape(view.name(id))}{lead}{threats[id]}." for id, lead in leads.items())
         return [*narrate(view, entries), *told]
-    lines = []
+    lines = narrate(view, (x for x in entries if is_note(x, "described")))
     for alike in same_attacks(view, declared):
         if len(alike) > 1 and len({threats[x.fighter] for x in alike}) == 1:
             lines.append(f"{announced(view, alike)}{threats[alike[0].fighter].replace(': ', ': each ', 1)}.")

@@ -44,6 +44,12 @@ def narrate(view: View, entries: Iterable[LogEntry], *, with_rounds: bool = Fals
     return told
 
 
+def is_public(entry: LogEntry) -> bool:
+    """Whether the entry is announced in the channel. Formation plans are not, and /say posts its own message."""
+    unannounced = ("planned", "plans-cancelled", "temper", "opened", "gave-way", "said")
+    return not (isinstance(entry, ev.Changed | Note) and entry.what in unannounced)
+
+
 def _line_key(entry: LogEntry) -> str | tuple[str, str] | None:
     """Returns a key shared by neighbouring entries that are told in one line, as in "Ash and Bo pass.", or None."""
     if isinstance(entry, Note) and entry.what in ("autoplay", "by-hand", "sprung"):
@@ -107,11 +113,19 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
             yield f"🏁 {goals.result(entry.verdict, view.name)}{plays_on}"
         case ev.Triggered() | Note(what="read-aloud"):
             yield from quoted(entry.text or "")
+        case Note(what="said" | "described"):
+            yield from speech(entry)
         case Note():
             user = "the GM" if entry.user is None else mention(entry.user)
             yield NOTE_TEXTS[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
         case Rewound():
             yield from _rewound(view, entry)
+
+
+def speech(note: Note) -> list[str]:
+    """Returns what a user said as a quotation. Each line names the speaker, so that none can pass for a ruling."""
+    lead = f"> 💬 {bold(note.speaker or 'The narrator')}:"
+    return [f"{lead} “{line.removeprefix('> ')}”" for line in quoted(note.text or "")]
 
 
 def turns_ended(view: View, ends: Sequence[ev.TurnEnded]) -> str:

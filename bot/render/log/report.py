@@ -28,7 +28,8 @@ def log_lines(view: View, log: Log) -> Iterator[str]:
         if seq in gone and not any(isinstance(entry, Rewound) for entry in entries):
             for entry in entries:
                 for line in filter(None, narrate(view, [entry])):
-                    yield line if isinstance(entry, Note) else f"~~{line.replace(BELOW, ' · ')}~~ (undone)"
+                    stays = isinstance(entry, Note) and entry.what != "described"
+                    yield line if stays else f"~~{line.removeprefix('> ').replace(BELOW, ' · ')}~~ (undone)"
             continue
         start = 0
         for n, entry in enumerate(entries):

@@ -10,7 +10,7 @@ It leaves out who passed, how far fighters may move, and how rolls add up. `narr
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from bot.fight.entries import LogEntry, Note
+from bot.fight.entries import LogEntry, Note, is_note
 from bot.fight.visible import View
 from bot.render.log.narration import amounts_of, narrate, turns_ended
 from bot.render.text import escape, listing, numbered, plural
@@ -38,7 +38,8 @@ def story(view: View, entries: Iterable[LogEntry]) -> list[str]:
             lines += _between_exchanges(view, outside)
             outside, exchange = [], [entry]
         elif exchange and isinstance(entry, ev.Closed):
-            lines += _Exchange(view, exchange, entry).lines
+            lines += narrate(view, (x for x in exchange if is_note(x, "described")))
+            lines += _Exchange(view, [x for x in exchange if not is_note(x, "described")], entry).lines
             exchange = []
         else:
             (exchange or outside).append(entry)

@@ -1,7 +1,7 @@
 """/campaign rest: letting weeks pass between fights, so that wounds heal."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ from bot.render.text import bold, clip, escape, listing, plural
 from bot.store import characters, fights
 from bot.store.characters import Character
 from rules import Illegal
-from rules.combat.wounds import Week, rest_difficulty
+from rules.combat.wounds import HEALING, Week, rest_difficulty
 from rules.combat.wounds import rest as weeks_of_rest
 
 _ROLLS_SHOWN = 4
@@ -38,6 +38,23 @@ class _Healing(NamedTuple):
     """The character is in a lobby with its numbers hidden."""
 
 
+class _Healer(NamedTuple):
+    skill: int
+    name: str
+    is_hidden: bool
+
+
+def _best_healer(party: Iterable[Character], lobbies: Mapping[int, fights.FightRecord]) -> _Healer | None:
+    """Returns whoever has the highest Healing skill, of those who are awake and not away in a fight."""
+    healers = []
+    for hero in (c for c in party if c.encounter is None or c.encounter in lobbies):
+        fight = lobbies[hero.encounter].fight if hero.encounter else None
+        fighter = fight.characters.get(hero.id) if fight else None
+        if (skill := hero.sheet.level_in(HEALING)) and (fighter or hero).damage < hero.sheet.health:
+            healers.append(_Healer(skill, hero.name, bool(fight and fighter and fight.seats[fighter.id].hidden)))
+    return max(healers, key=lambda healer: healer.skill, default=None)
+
+
 @may_ask("rest", "weeks days_rested difficulty character")
 async def rest(
     request: Request, weeks: int, days_rested: int | None, difficulty: int | None, character: str | None
@@ -47,29 +64,37 @@ async def rest(
         limits.WEEKS_OF_REST.check(weeks)
         limits.DAYS_RESTED.check(days_rested)
         limits.DIFFICULTY.check(difficulty)
-        difficulty = rest_difficulty(days_rested, difficulty)
         async with request.app.db.read() as conn:
-            heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
-            if character is not None:
-                heroes = [roster.find(request, heroes, character, gm=True)]
-            records = await fights.by_ids(conn, list({hero.encounter for hero in heroes if hero.encounter}))
+            party = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
+            records = await fights.by_ids(conn, list({hero.encounter for hero in party if hero.encounter}))
+        heroes = party if character is None else [roster.find(request, party, character, gm=True)]
         lobbies = {record.id: record for record in records if record.fight.encounter.phase == "setup"}
         fighting = [hero for hero in heroes if hero.encounter and hero.encounter not in lobbies]
         if character is not None and fighting:
             raise Illegal(f"{fighting[0].name} is in a fight. End that first.", "healing")
 
+        healer = _best_healer([c for c in party if c.owner not in campaign.benched], lobbies)
+        skill = healer.skill if healer else 0
+        difficulty = rest_difficulty(days_rested, difficulty, skill)
+
         def heal(hero: Character) -> _Healing:
-            passed = weeks_of_rest(hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, request.app.roll)
+            passed = weeks_of_rest(
+                hero.sheet, hero.damage, weeks, days_rested or 0, difficulty, request.app.roll, skill
+            )
             return _Healing(hero, passed, hero.damage - sum(week.healed for week in passed))
 
         rolled = await map_in_slices(heal, (hero for hero in heroes if hero.damage and not hero.encounter))
-        in_lobbies = [x for record in lobbies.values() for x in await _rest_in_a_lobby(request, record, heroes, heal)]
+        theirs = [record for record in lobbies.values() if any(hero.encounter == record.id for hero in heroes)]
+        in_lobbies = [x for record in theirs for x in await _rest_in_a_lobby(request, record, heroes, heal)]
         async with edit_locked(request, campaign) as edit:
             done = await characters.set_damages(edit.conn, [(x.character, x.damage_left) for x in rolled])
             healed = [*(healing for healing in rolled if healing.character.id in done), *in_lobbies]
+            await characters.set_manoeuvres_used(
+                edit.conn, [c.id for c in heroes if c not in fighting and c.manoeuvres_used]
+            )
             for healing in healed:
                 edit.audit(f"Rested {_healing_line(healing)}", about(healing.character))
-    return publicly(_announcement(weeks, healed, fighting))
+    return publicly(_announcement(weeks, healed, fighting, healer))
 
 
 async def _rest_in_a_lobby(
@@ -89,9 +114,14 @@ async def _rest_in_a_lobby(
     return []
 
 
-def _announcement(weeks: int, healed: Iterable[_Healing], fighting: Sequence[Character]) -> str:
+def _announcement(weeks: int, healed: Sequence[_Healing], fighting: Sequence[Character], healer: _Healer | None) -> str:
     """Says who has healed, and who is still `fighting` and so could not rest."""
+    if healer and healer.is_hidden:
+        # The rolls would give its skill away.
+        healed = [x._replace(weeks=[]) for x in healed]
     lines = [f"{bold(x.character.name)} rests." if x.is_hidden else _healing_line(x) for x in healed]
+    if healer and healed and not healer.is_hidden:
+        lines.insert(0, f"{bold(healer.name)} tends the wounded: {healer.skill:+} to each week's roll to heal double.")
     if fighting:
         lines.append(f"Still fighting, and so not resting: {listing([escape(each.name) for each in fighting])}.")
     told = "\n".join([f"🛏️ {plural(weeks, 'week')} of rest.", *(lines or ["Nobody had damage to heal."])])

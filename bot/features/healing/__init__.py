@@ -1,0 +1,1 @@
+"""Healing between fights: helping manoeuvres, and rests."""

@@ -1,0 +1,1 @@
+"""The party's stash: a GM shares what the fallen carried, and players take from it."""

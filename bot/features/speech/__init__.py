@@ -1,0 +1,1 @@
+"""/say: speaking as a character, or as the narrator."""
