@@ -19,6 +19,7 @@ from bot.errors import HostError, in_one_line
 from rules import Refusal
 
 if TYPE_CHECKING:
+    from bot.files.sheets.player_cells import PlayerCell
     from bot.files.sheets.sheet_fields import SheetEntry
 
 
@@ -54,26 +55,31 @@ def _demo(args: argparse.Namespace) -> None:
         ) from error
 
 
-def _sheets_in(args: argparse.Namespace) -> "list[SheetEntry]":
+def _sheets_in(args: argparse.Namespace) -> "list[tuple[SheetEntry, PlayerCell | None]]":
     from bot.files.sheets import sheet_files
 
-    entries, notes = sheet_files.read_path(args.file, args.encoding)
+    file = sheet_files.scan_path(args.file, args.encoding)
+    entries, notes = file.read()
     for note in notes:
         print(note, file=sys.stderr)
-    return entries
+    return list(zip(entries, file.players, strict=True))
 
 
 def _check(args: argparse.Namespace) -> None:
     from bot.files.sheets import sheet_fields
 
-    fields = [sheet_fields.to_fields(entry, spelled_out=True) for entry in _sheets_in(args)]
+    fields = []
+    for entry, player in _sheets_in(args):
+        fields.append(sheet_fields.to_fields(entry, spelled_out=True) | ({"player": player.text} if player else {}))
+        if player and player.who is None:
+            print(f"A GM's import will refuse {player.where}: {player.damage}", file=sys.stderr)
     print(json.dumps(fields, ensure_ascii=False, indent=2))
 
 
 def _price(args: argparse.Namespace) -> None:
     from rules.points.prices import points
 
-    priced = [{"name": entry.sheet.name, "points": points(entry.sheet)} for entry in _sheets_in(args)]
+    priced = [{"name": entry.sheet.name, "points": points(entry.sheet)} for entry, _ in _sheets_in(args)]
     print(json.dumps(priced, ensure_ascii=False))
 
 

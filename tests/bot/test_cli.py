@@ -82,11 +82,11 @@ def test_check_prints_what_it_understood_or_the_errors(mano, tmp_path):
 
 
 def test_check_tells_on_standard_error_what_it_skipped_and_which_encoding_it_used(mano, tmp_path):
-    (tmp_path / "own.csv").write_text("Name,Player,HP\nДобрыня,Ann,9\n", encoding="cp1251")
+    (tmp_path / "own.csv").write_text("Name,Class,HP\nДобрыня,Bard,9\n", encoding="cp1251")
     assert "read as Windows-1252" in mano("check", "own.csv").stderr
     result = mano("check", "own.csv", "--encoding", "cp1251")
     assert [(sheet["name"], sheet["health"]) for sheet in json.loads(result.stdout)] == [("Добрыня", 9)]
-    assert "Windows-1251" in result.stderr and "Skipped the column “Player”." in result.stderr
+    assert "Windows-1251" in result.stderr and "Skipped the column “Class”." in result.stderr
     assert "no text encoding called" in one_line(mano("check", "own.csv", "--encoding", "base64"))
 
 

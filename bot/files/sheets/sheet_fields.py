@@ -69,6 +69,7 @@ class RawSheet:
     notes: list[str] = field(default_factory=list)
     lists: Collection[str] = LISTS
     """Which of weapons, armor, skills and manoeuvres the file has a column or key for. Import replaces only these."""
+    player: Cell | None = None
 
 
 def means_no_gear(text: str) -> bool:

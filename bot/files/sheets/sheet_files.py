@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from bot import limits, names
 from bot.files.decoding import decode, known_encoding
-from bot.files.sheets import sheet_csv, sheet_json, sheet_workbook
+from bot.files.sheets import player_cells, sheet_csv, sheet_json, sheet_workbook
 from bot.files.sheets.problems import NoSheet, Problems
 from bot.files.sheets.sheet_fields import RawSheet, SheetEntry, build
 from bot.limits import MIB
@@ -45,6 +45,11 @@ class SheetFile(NamedTuple):
     problems: Problems
     encoding_notes: list[str]
 
+    @property
+    def players(self) -> list[player_cells.PlayerCell | None]:
+        """Each character's `player` cell, in the order of the entries that `read` returns."""
+        return [player_cells.read(raw_sheet.player) for raw_sheet in self.found]
+
     def read(self, stored: Iterable[SheetEntry] = ()) -> Reading:
         """Parses the characters. If `stored` has a character of the same name, it supplies what the file leaves out."""
         known, problems = {names.key(entry.sheet.name): entry for entry in stored}, deepcopy(self.problems)
@@ -68,9 +73,12 @@ def read_with_notes(data: bytes, encoding: str | None = None) -> Reading:
 def read_objects(sheets: Sequence[Any]) -> Reading:
     """Reads sheets from parsed JSON objects, such as those in a scene file."""
     try:
-        return _sheet_file(sheet_json.find(json.dumps(sheets), problems := Problems()), problems, []).read()
+        file = _sheet_file(sheet_json.find(json.dumps(sheets), problems := Problems()), problems, [])
     except NoSheet as why:
         raise Invalid(f"{why}.", "sheet") from None
+    if any(file.players):
+        problems.skip("key", player_cells.HEADING)
+    return file.read()
 
 
 def scan(data: bytes, encoding: str | None = None) -> SheetFile:
@@ -174,5 +182,10 @@ def write_within_limit(entries: list[SheetEntry], format: Literal["json", "csv"]
 
 def read_path(path: Path, encoding: str | None = None) -> Reading:
     """Reads a file of sheets from the host's disk."""
+    return scan_path(path, encoding).read()
+
+
+def scan_path(path: Path, encoding: str | None = None) -> SheetFile:
+    """Finds the characters in a file on the host's disk."""
     with path.open("rb") as file:
-        return read_with_notes(file.read(MAX_BYTES + 1), encoding)
+        return scan(file.read(MAX_BYTES + 1), encoding)

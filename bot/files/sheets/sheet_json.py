@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.content.ready_gear import Gear
 from bot.files.decoding import parse_json
-from bot.files.sheets import headings, sheet_fields
+from bot.files.sheets import headings, player_cells, sheet_fields
 from bot.files.sheets.headings import normal
 from bot.files.sheets.problems import NoSheet, Problems, quoted
 from bot.files.sheets.sheet_fields import ARMOR, MANOEUVRE, NUMBERS, SHEET, WEAPON, Cell, Cells, RawSheet
@@ -35,12 +35,21 @@ def find(text: str, problems: Problems) -> Iterator[RawSheet]:
         raise NoSheet('That JSON holds no sheets: write {"name": "Ash", "health": 5}, or a list of such objects')
     for n, item in enumerate(items, 1):
         where = f"sheet {n}"
+        player = _take_player(item, where)
         cells = _cells(item, where, _KEYS, problems)
         if isinstance(item, dict):
             lists = [name for name in sheet_fields.LISTS if name in cells]
             weapons, armor, manoeuvres = (_gear(gear, cells.pop(gear, None), where, problems) for gear in _GEAR)
             skills, notes = _skills(cells.pop("skills", None), problems), _notes(cells.pop("notes", None), problems)
-            yield RawSheet(where, cells, weapons, armor, skills, manoeuvres, notes, lists)
+            yield RawSheet(where, cells, weapons, armor, skills, manoeuvres, notes, lists, player)
+
+
+def _take_player(item: Any, where: str) -> Cell | None:
+    """Removes the `player` key from a sheet, and returns its value. Leaves one that cannot be a name or an id."""
+    for key, raw in item.items() if isinstance(item, dict) else ():
+        if normal(key) == player_cells.HEADING and not isinstance(raw, bool | list | dict):
+            return Cell(item.pop(key), f"{where}, player")
+    return None
 
 
 def _are_sheets(items: list[Any]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from bot import names
-from bot.files.sheets import headings, sheet_fields
+from bot.files.sheets import headings, player_cells, sheet_fields
 from bot.files.sheets.headings import normal
 from bot.files.sheets.problems import NoSheet, Problems, quoted
 from bot.files.sheets.sheet_fields import ARMOR, MANOEUVRE, SHEET, SKILL, WEAPON, Cell, Cells, RawSheet
@@ -72,6 +72,8 @@ class RosterTable:
             for index, heading in enumerate(self.header)
             if (name := normal(heading)) in _FREE_TEXT and not heading.strip().startswith("#")
         }
+        self._player = next((n for n, x in enumerate(self.header) if normal(x) == player_cells.HEADING), None)
+        """The index of the `player` column. It is not in `columns`, since it holds no field of a sheet."""
         self._lists = [
             name
             for name, part in zip(sheet_fields.LISTS, _LISTS, strict=True)
@@ -101,7 +103,7 @@ class RosterTable:
         meant = {
             index: headings.mistaken_for(x, COLUMNS, present)
             for index, x in unknown.items()
-            if normal(x) not in _FREE_TEXT
+            if normal(x) not in _FREE_TEXT and index != self._player
         }
         if not any(meant.values()):
             _require_roster(present - {"skill"}, list(unknown.values()))
@@ -157,12 +159,21 @@ class RosterTable:
                 kept.append((f"{self.place(n)}, {part}", self._empty(part) | parts[part]))
         for index, text in skipped.items():
             heading = self._free_text.get(index)
-            if heading == "notes":
+            if index == self._player:
+                self._take_player(found, Cell(text, self.place(n, index)), is_alone=not any(parts.values()))
+            elif heading == "notes":
                 found.notes.append(_unescaped(text))
             elif heading == "skills" and not sheet_fields.means_no_gear(text):
                 found.skills += sheet_fields.skills_in(text, self.place(n, index))
             elif heading == "manoeuvres" and not sheet_fields.means_no_gear(text):
                 found.manoeuvres += sheet_fields.manoeuvres_in(text, self.place(n, index))
+
+    def _take_player(self, found: RawSheet, cell: Cell, *, is_alone: bool) -> None:
+        # A player on a row with nothing else has no character yet, and must not get the one above.
+        if found.player is None and not is_alone:
+            found.player = cell
+        elif found.player is None or found.player.raw != cell.raw:
+            self.problems.skip("player", cell.raw)
 
     def _empty(self, part: str) -> Cells:
         """Returns blank cells for the table's columns in which a blank resets the field. `part` is, say, "sheet"."""

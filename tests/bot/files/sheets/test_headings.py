@@ -8,7 +8,7 @@ from rules import Refusal, Sheet
 
 MAUD = [SheetEntry(Sheet("Maud", 9))]
 OWN = (
-    "Player,Remarks,Class,XP,Race,Weight,Wealth,Level,Age,Height,Side,Team,Gold,Stealth,Strength,Ability,Fame,"
+    "Remarks,Class,XP,Race,Weight,Wealth,Level,Age,Height,Side,Team,Gold,Stealth,Strength,Ability,Fame,"
     "Rank,Rage,Mana,Magic,Image,Spells,Speech,Steed,Faction,Relations,Nickname,Player name,Full name,Armor class,AC,"
     "Damage type,Weapon notes,Weapon cost,Armor weight,Initiative,Kills,Powers,Healer,Region,Religion,Status,Size,"
     "Type,Kind,ID,No.,Date,Game,Mind,Loot,Sex,Current HP,Owner,Pronouns,Reputation,Special,Species,Sheet,Игрок"

@@ -39,7 +39,7 @@ def test_numbers_are_read_as_the_spreadsheet_shows_them():
 def test_every_roster_tab_is_read_and_the_others_are_named():
     data = workbook(
         Cover=[["Our campaign"]],
-        Party=[["The party"], [], [None, "Name", "Player", "HP"], [None, "Maud", "Ann", 9]],
+        Party=[["The party"], [], [None, "Name", "Class", "HP"], [None, "Maud", "Bard", 9]],
         Players=[["Name"], ["Ann"]],
         Arms=[["Name", "Combat", "Power"], ["Sword", 5, 5]],
         Spells=[["Name", "Range", "Damage"], ["Bolt", 30, 6]],
@@ -50,7 +50,7 @@ def test_every_roster_tab_is_read_and_the_others_are_named():
     entries, notes = sheet_files.read_with_notes(data)
     assert [(entry.sheet.name, entry.sheet.health) for entry in entries] == [("Maud", 9), ("Rat", 2)]
     assert sorted(notes) == [
-        "Skipped the column “Player”.",
+        "Skipped the column “Class”.",
         "Skipped the hidden tab “Old”.",
         "Skipped the tabs “Cover”, “Players”, “Arms”, “Spells”.",
     ]
