@@ -1,6 +1,7 @@
 """`Request` and `Reply`, the input and output of every use case, and the exceptions that ask the caller a question."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field, replace
 
@@ -53,6 +54,11 @@ class Request:
     """Whether the caller is known to be able to read a channel."""
     made_thread: bool = False
     """Whether the channel is a thread that the caller started."""
+    find_members: Callable[[int | str], Awaitable[dict[int, bool] | None]] = lambda who: asyncio.sleep(0)
+    """Asks Discord for this server's members with an id, or with exactly a name. Hold no lock or transaction.
+
+    Returns whether each is a bot, by id. Returns None if Discord does not answer.
+    """
     encounter_id: int = 0
     moment: int = 0
     """Which window or chance to act the control was made for, as the number of the step that began it. 0 for any."""

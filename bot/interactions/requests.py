@@ -5,7 +5,9 @@ from typing import Any
 
 import discord
 
+from bot import names
 from bot.core.request import Request
+from bot.delivery.transport.channel import DISCORD_ERRORS
 from bot.runtime.app import App
 
 NEEDED = {
@@ -15,6 +17,8 @@ NEEDED = {
     "attach_files": "Attach Files",
     "send_messages_in_threads": "Send Messages in Threads",
 }
+_MOST_SEARCH_RESULTS = 100
+_LONGEST_MEMBER_NAME = 32
 
 
 def app_of(interaction: discord.Interaction) -> App:
@@ -56,6 +60,36 @@ def can_view(interaction: discord.Interaction, channel_id: int) -> bool:
     return may.view_channel and (may.manage_threads or not is_private)
 
 
+async def find_members(guild: discord.Guild | None, who: int | str) -> dict[int, bool] | None:
+    """Implements `Request.find_members`. Neither call needs a privileged intent, and no member is cached."""
+    if guild is None:
+        return None
+    try:
+        found = await (_with_id(guild, who) if isinstance(who, int) else _with_name(guild, who))
+    except (*DISCORD_ERRORS, discord.ConnectionClosed):
+        return None
+    return {member.id: member.bot for member in found}
+
+
+async def _with_id(guild: discord.Guild, user: int) -> list[discord.Member]:
+    try:
+        # Discord answers a number that is too large for an id with an error, and not with "unknown member".
+        return [await guild.fetch_member(user)] if 0 < user < 2**63 else []
+    except discord.NotFound:
+        return []
+
+
+async def _with_name(guild: discord.Guild, name: str) -> list[discord.Member]:
+    if len(name) > _LONGEST_MEMBER_NAME:
+        return []
+    # discord.py searches only over the gateway, and Discord matches prefixes.
+    found = await guild.query_members(name, limit=_MOST_SEARCH_RESULTS, cache=False)
+    if len(found) == _MOST_SEARCH_RESULTS:
+        # The list was cut short and may lack a namesake, so the name could be anyone's.
+        return found
+    return [x for x in found if names.key(name) in (names.key(own or "") for own in (x.name, x.nick, x.global_name))]
+
+
 def request_of(interaction: discord.Interaction, **more: Any) -> Request:
     """Builds the request for the interaction. `more` sets further `Request` fields."""
     thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
@@ -75,6 +109,7 @@ def request_of(interaction: discord.Interaction, **more: Any) -> Request:
         partial(server_has_role, interaction.guild),
         partial(can_view, interaction),
         thread is not None and thread.owner_id == interaction.user.id,
+        find_members=partial(find_members, interaction.guild),
         **more,
     )
 
