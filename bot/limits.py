@@ -36,6 +36,7 @@ MAX_CAMPAIGNS_OF_A_MEMBER = 3
 MAX_GMS = 25
 MAX_CHARACTERS = 500
 MAX_CHARACTERS_OF_A_PLAYER = 50
+MAX_PLAYERS_IN_A_FILE = 50
 MAX_AUDIT_LINE = 3000
 MAX_FIGHTS_LISTED = 100
 # A large campaign is imported as several files of up to 8 MiB. This many may wait on disk for the rest to arrive.

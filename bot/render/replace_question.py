@@ -11,7 +11,7 @@ from bot.files import scene_format
 from bot.files.scene_format import npc_fields
 from bot.files.sheets.sheet_fields import LISTS, SheetEntry, to_fields
 from bot.render.message import CONTENT_LIMIT, Message, Upload
-from bot.render.text import bold, clip, escape, length
+from bot.render.text import bold, clip, escape, length, mention
 from bot.store.characters import Character
 from rules import Sheet
 from rules.model.grid import area_names
@@ -22,13 +22,18 @@ Changes = Sequence[tuple[str, Sequence[str]]]
 _NOUNS = dict(zip(LISTS, ("weapon", "armor", "skill", "manoeuvre"), strict=True))
 
 
+class _WithMentions(str):
+    """A change that holds mentions and no user's text, so it is shown without escaping."""
+
+
 def question(opening: str, changes: Changes, closing: str) -> Message:
     """Lists the changes between `opening` and `closing`, or attaches them as a file if they do not fit."""
     changes = [(name, each) for name, each in changes if each]
     room = CONTENT_LIMIT - 100 - length(opening + closing)
     lines = []
     for name, each in changes:
-        lines.append(f"- {bold(name)}: {escape('; '.join(each))}")
+        shown = (change if isinstance(change, _WithMentions) else escape(change) for change in each)
+        lines.append(f"- {bold(name)}: {'; '.join(shown)}")
         if (room := room - length(lines[-1]) - 1) < 0:
             whole = "\n".join(f"{name}\n" + "".join(f"  {change}\n" for change in each) for name, each in changes)
             text = f"{opening}\nThe list is too long to show, so it is in the attached file.\n{closing}"
@@ -48,7 +53,7 @@ def character_changes(old: Character, new: Character) -> list[str]:
         *_sheet_changes(old.sheet, new.sheet),
         *_changed(kept(old), kept(new)),
         *[f"loses {gifts_lost} points' worth of what a GM gave it"] * (gifts_lost > 0),
-        *["gets another owner"] * (old.owner != new.owner),
+        *[_WithMentions(f"gets another owner: {mention(old.owner)} → {mention(new.owner)}")] * (old.owner != new.owner),
         *_picture_change("portrait", old.portrait, new.portrait),
         *_text_change("notes", old.notes, new.notes),
     ]

@@ -16,6 +16,7 @@ from bot.core.request import Reply, Request
 from bot.core.roster import campaign_sheets
 from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Forbidden
+from bot.features.characters import handing_out
 from bot.features.characters.saving import (
     bold_names,
     new_character,
@@ -28,9 +29,9 @@ from bot.files.sheets import sheet_files
 from bot.files.sheets.sheet_fields import SheetEntry
 from bot.render import replace_question
 from bot.render.audit import audit_lines
-from bot.render.message import Message, Upload
+from bot.render.message import CONTENT_LIMIT, Message, Upload
 from bot.render.sheets import character_card
-from bot.render.text import clip, escape, file_name, plural
+from bot.render.text import clip, escape, file_name, pages, plural
 from bot.store import characters, pictures
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
@@ -44,6 +45,7 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
     """Imports every sheet in a file, or none. Asks before updating an existing one, and keeps fields the file omits."""
     async with request.reading_slot():
         sheet_file = await asyncio.to_thread(sheet_files.scan, file, encoding)
+    players = await handing_out.look_up(request, sheet_file.players, npc=npc)
     async with lock_campaign(request, gm=npc) as campaign:
         roster.require_editing(request, campaign)
         async with request.app.db.read() as conn:
@@ -59,6 +61,9 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
             if old and not is_gm(request, campaign) and old.owner != request.user:
                 raise Forbidden(f"Someone else's character is already called {old.name}. Change the name in the file.")
         wanted = await map_in_slices(lambda pair: _as_imported(request, campaign, *pair, npc), pairs)
+        players = players.as_allowed(gm=is_gm(request, campaign))
+        wanted = handing_out.with_owners(request, campaign, everyone, wanted, players)
+        not_handed_out = players.notes(wanted)
         if not is_gm(request, campaign):
             roster.require_room_for_a_player(everyone, request.user, added)
         if kept := [old for entry, old in pairs if old and _damage_and_reactions(entry) != _damage_and_reactions(old)]:
@@ -67,10 +72,10 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
             notes = [f"The damage and reactions of {who} stay as they are. {advice}", *notes]
         changing = [(old, new) for (_, old), new in zip(pairs, wanted, strict=True) if old and old != new]
         if changing:
-            losing = (old for old, new in changing if not only_adds(old.sheet, new.sheet) or old.notes != new.notes)
+            losing = (old for old, new in changing if _takes_from_its_owner(old, new))
             async with request.app.db.read() as conn:
                 await require_owners_agreement(request, conn, campaign, losing)
-            await asyncio.to_thread(_confirm, request, changing, notes)
+            await asyncio.to_thread(_confirm, request, changing, [*notes, *not_handed_out])
         audit_texts = await map_in_slices(_audit_line, pairs)
         async with edit_locked(request, campaign) as edit:
             ids = iter(await characters.create_many(edit.conn, campaign.id, [c for c in wanted if not c.id]))
@@ -79,10 +84,14 @@ async def import_file(request: Request, file: bytes, npc: bool, encoding: str | 
             for line, character in zip(audit_texts, stored, strict=True):
                 if line:
                     edit.audit(line, audit_lines.about(character, sheet=True))
-            if active := next((character for character in stored if character.owner == request.user), None):
+            handed_out = await handing_out.hand_over(edit, stored, [old for _, old in pairs])
+            named = (c for c, owner in zip(stored, players.owners, strict=True) if owner == request.user)
+            if active := next((c for c in (*named, *stored) if c.owner == request.user), None):
                 await characters.activate(edit.conn, campaign.id, request.user, active.id)
     fighting = await update_fights(request, edit, stored)
-    return Reply(_imported_message(stored, active, fighting, notes, campaign.settings.budget))
+    imported = _imported_message(stored, active, fighting, notes, campaign.settings.budget)
+    first, *rest = pages([imported.content, *handed_out, *map(escape, not_handed_out)], CONTENT_LIMIT)
+    return Reply(replace(imported, content=first), more=tuple(map(Message, rest)))
 
 
 def _entry(character: Character) -> SheetEntry:
@@ -96,6 +105,10 @@ def _as_imported(
     if old is None:
         return new_character(request, campaign, entry, npc)
     return apply_budget(campaign, replace(old, notes=entry.notes), entry.sheet, by_gm=is_gm(request, campaign))
+
+
+def _takes_from_its_owner(old: Character, new: Character) -> bool:
+    return old.owner != new.owner or old.notes != new.notes or not only_adds(old.sheet, new.sheet)
 
 
 def _damage_and_reactions(one: SheetEntry | Character) -> tuple[object, ...]:
