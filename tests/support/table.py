@@ -11,6 +11,7 @@ from simcord._settlement import _is_parked
 from sqlalchemy import select
 
 from bot import create_bot
+from bot.core.request import Request
 from bot.demo.server import SimulatedServer
 from bot.store import fights
 from bot.store.connection.statements import Statement
@@ -135,6 +136,27 @@ class Table(SimulatedServer):
 
     async def choose(self, who, placeholder, label):
         return Answer(await super().choose(self[who], placeholder, label))
+
+    async def tick(self, who, placeholder, *ticked):
+        """Picks several options at once, by the starts of their labels, in the newest select of that name."""
+        found = ((message, menu) for message in reversed(self.history(who)) for menu in selects(message))
+        message, menu = next(pair for pair in found if pair[1].placeholder.startswith(placeholder))
+        values = [option.value for option in menu.options if option.label.startswith(ticked)]
+        return Answer(await self[who].select(message, values, custom_id=menu.custom_id))
+
+    async def fill(self, who, label, /, **fields):
+        """Presses the button, and submits the form that it opens. A list is the values of a select."""
+        return Answer(await self[who].submit_modal((await self.click(who, label)).result, fields))
+
+    async def at_once(self, use_case, *calls):
+        """Runs the use case for each (who, arguments…) side by side, which simcord cannot, and returns the replies."""
+        app, backend = self.env.bot.app, self.env.backend
+        with self.env.time_context():
+            requests = (
+                use_case(Request(app, backend.snowflake(), self.guild.id, self.channel.id, None, self[who].id), *rest)
+                for who, *rest in calls
+            )
+            return await asyncio.gather(*requests)
 
     async def confirm(self, who, command, /, **options):
         assert "[Confirm]" in await self.do(who, command, **options)

@@ -65,9 +65,10 @@ async def take(request: Request, id: int) -> Reply:
         items, everyone = await stash.everything(edit.conn, edit.campaign.id), await _heroes(edit)
         wanted = next((item for item in items if item.id == id), None)
         taker, changed = await _taker(edit, everyone, wanted), None
-        alike = (x for x in items if wanted and x.piece == wanted.piece and x.taken_by is None)
-        # A second tap on the same button is a slip, and takes no second one.
-        item = None if wanted and wanted.taken_by == taker.id else next(alike, None)
+        alike = [x for x in items if wanted and x.piece == wanted.piece and x.id >= id]
+        # A second tap on the same button is a slip. To take another, a player taps the button that has replaced it.
+        wanted = next((x for x in alike if x.taken_by == taker.id), wanted)
+        item = None if wanted and wanted.taken_by == taker.id else next((x for x in alike if not x.taken_by), None)
         if item and await stash.mark_taken(edit.conn, item.id, taker.id):
             edit.audit(f"{bold(taker.name)} takes {bold(item.piece.name)} from the stash.", about(taker))
             changed = await store_changed(edit, taker, moving_gear.with_gear(edit, taker, item.piece, is_free=True))

@@ -1,4 +1,6 @@
-from tests.support.table import words
+import pytest
+
+from tests.support.table import sheet, words
 
 
 async def test_a_modifier_and_an_effect_show_in_the_sum_and_the_effect_on_the_tracker(t):
@@ -39,3 +41,43 @@ async def test_the_gm_is_warned_in_private_of_what_hiding_does_not_hide(t):
     assert not warned(await t.do("GM", "gm effect", character="Wolf", name="Rabid"))
     both = warned(await t.do("GM", "gm set", character="Wolf", hidden=True))
     assert "ready-made" in both and "Rabid" in both and "⚠" not in t.shown()
+
+
+@pytest.mark.parametrize("named", ["Party", "Ash, Pip", "ash,pip, Ash", "🔵 Party"])
+async def test_several_are_wounded_at_once_and_one_undo_takes_it_back(t, named):
+    await t.fight(["Ash", "Pip"], ["Bo"])
+    await t.do("GM", "gm damage", character=named, damage=2)
+    assert [fighter.damage for fighter in await t.encounter()] == [2, 2, 0]
+    await t.do("GM", "gm undo")
+    assert not any(fighter.damage for fighter in await t.encounter())
+
+
+async def test_an_effect_goes_on_and_off_a_side_and_a_group(t):
+    await t.fight(["Ash", "Pip"], ["Bo"], wolves=2)
+    await t.do("GM", "gm effect", character="Party, Wolf (all)", name="Smoke", attack=-1)
+    assert [bool(fighter.effects) for fighter in await t.encounter()] == [True, True, False, True, True]
+    await t.do("GM", "gm effect", character="Foes, Ash", name="Smoke", remove=True)
+    assert [fighter.name for fighter in await t.encounter() if fighter.effects] == ["Pip"]
+
+
+async def test_one_wrong_name_wounds_nobody(t):
+    await t.fight(["Ash", "Pip"], ["Bo"])
+    assert "Nobody" in await t.refusal("GM", "gm damage", character="Ash, Nobody", damage=2)
+
+
+async def test_a_trap_between_fights_wounds_each_players_active_character(t):
+    await t.do("GM", "campaign create", name="Saga")
+    for who, name in (("Ash", "Spare"), ("Ash", "Ash"), ("Pip", "Pip")):
+        await t.upload(who, sheet(name))
+    told = await t.do("GM", "gm damage", character="Party", damage=3)
+    assert "Ash takes 3 damage" in told and "Pip takes 3 damage" in told and "Spare" not in told
+    assert "Pip heals 3" in await t.do("GM", "gm heal", character="Ash, Pip", damage=9)
+
+
+@pytest.mark.database
+async def test_a_fighter_and_a_character_outside_the_fight_are_wounded_together(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.fight(["Ash"], ["Bo"])
+    await t.upload("Cy", sheet("Cy"))
+    told = await t.do("GM", "gm damage", character="Ash, Cy", damage=2)
+    assert "Cy takes 2 damage" in told and "undo leaves it" in told and await t.of("Ash", "damage") == 2
