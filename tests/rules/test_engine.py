@@ -61,7 +61,7 @@ TestAnyFight.settings = settings(
 
 def test_random_fights_hold_together_through_every_way_of_leaving_winning_and_being_hurt_by_the_ground():
     chance, seen = Random(1), set()
-    for fight in range(30):
+    for fight in range(60):
         e = random_play.fresh_fight(chance, with_map=fight % 3 > 0)
         for _ in range(100):
             legal = random_play.legal_command(e, chance) if chance.random() < 0.7 else None

@@ -162,6 +162,11 @@ class Table(SimulatedServer):
         assert "[Confirm]" in await self.do(who, command, **options)
         return await self.click(who, "Confirm")
 
+    async def gift(self, who, gear, name, to):
+        """Offers a weapon or armor, and has the receiver, whose player is known by its name, accept."""
+        await self.do(who, f"{gear} give", name=name, to=to)
+        return await self.click(to, "Accept")
+
     async def give_up(self, who):
         assert "[Confirm]" in await self.more(who, "Yield")
         await self.click(who, "Confirm")

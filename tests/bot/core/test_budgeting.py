@@ -47,8 +47,8 @@ async def test_points_spent_on_top_of_a_gift_come_back_and_a_gift_can_be_lent(t)
     await t.do("GM", "armor give", name="Mail", to="Ash")
     assert "180 left" in await t.do("Ash", "skill set", name="Lore", level=8)
     await t.do("Ash", "skill set", name="Lore", level=4)
-    await t.do("Ash", "armor give", name="Mail", to="Pip")
-    await t.do("Pip", "armor give", name="Mail", to="Ash")
+    await t.gift("Ash", "armor", "Mail", "Pip")
+    await t.gift("Pip", "armor", "Mail", "Ash")
     assert all(["200 left" in await t.do(name, "character show") for name in ("Ash", "Pip")])
 
 

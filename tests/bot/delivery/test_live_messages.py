@@ -179,13 +179,13 @@ async def test_by_post_a_silent_turn_gets_one_reminder_even_across_a_restart(t, 
     await t.fight(window="12h")
     if limit:
         await t.do("GM", "encounter settings", turn_limit=limit)
-    mark = t.last.id
     await t.restart()
     await t.wait(hours * 3600 - 60)
-    assert t.last.id == mark
-    await t.wait(30 * 3600)
+    assert "reminder" not in t.shown()
+    mark = t.last.id
+    await t.wait(20 * 3600)
     assert mentions_since(t, mark, "Ash") == [t.last] and "reminder" in t.last.content and left in t.last.content
-    assert with_controls(t) == [live_message(t).id]
+    assert t.public_with("End turn") == [t.last]
 
 
 async def test_by_post_a_window_reminds_only_those_whom_it_waits_for(t):

@@ -109,7 +109,7 @@ async def test_what_was_paid_and_kept_goes_out_and_back_in_with_the_campaign(t):
     await t.do("GM", "encounter end")
     await t.click("GM", "Award 10")
     await t.choose("GM", "Let a weapon", "Ash keeps Axe")
-    await t.do("Ash", "weapon give", name="Axe", to="Pip")
+    await t.gift("Ash", "weapon", "Axe", "Pip")
     file = await (await t.do("GM", "campaign export")).file()
     t.channel = t.guild.create_text_channel("elsewhere")
     await t.do("GM", "campaign import", file=("c.json", file), name="Copy")
@@ -134,14 +134,15 @@ async def ash_takes_bos_glaive(t):
 async def test_loot_that_was_kept_is_not_offered_again_whatever_becomes_of_it(t, command, options):
     await ash_takes_bos_glaive(t)
     await t.choose("GM", "Let a weapon", "Ash keeps Glaive")
-    await t.do("Ash", command, name="Glaive", **options)
+    if "[Accept]" in await t.do("Ash", command, name="Glaive", **options):
+        await t.click("Cy", "Accept")
     assert "keeps" not in await t.click("GM", "Awards and loot")
 
 
 async def test_loot_is_taken_from_whoever_has_it_by_now_and_the_menu_names_them_first(t):
     await ash_takes_bos_glaive(t)
     await t.do("Bo", "weapon edit", name="Glaive", rename="Stick", power=5)
-    await t.do("Bo", "weapon give", name="Stick", to="Cy")
+    await t.gift("Bo", "weapon", "Stick", "Cy")
     assert "changed hands" in await t.choose("GM", "Let a weapon", "Ash keeps Glaive")
     assert "Cy loses Stick" in await t.click("GM", "Awards and loot")
     await t.choose("GM", "Let a weapon", "Ash keeps Glaive")
@@ -152,7 +153,7 @@ async def test_loot_that_a_gm_gives_by_name_is_not_offered_again(t):
     await won(t)
     await t.do("GM", "encounter end")
     await t.do("GM", "weapon give", name="Axe", to="Ash", character="Orc")
-    await t.do("Ash", "weapon give", name="Axe", to="Pip")
+    await t.gift("Ash", "weapon", "Axe", "Pip")
     assert "keeps" not in await t.click("GM", "Awards and loot")
 
 
@@ -163,7 +164,7 @@ async def test_a_weapon_that_is_in_a_fight_does_not_come_into_it_a_second_time(t
     await t.do("Ash", "act", action="pick-up")
     await t.do("GM", "gm resolve")
     await t.do("Bo", "encounter leave")
-    await t.do("Bo", "weapon give", name="Blade", to="Cy")
+    await t.gift("Bo", "weapon", "Blade", "Cy")
     await t.do("Cy", "encounter join")
     assert "Blade" not in await t.do("Cy", "status", character="Cy")
     assert "Cy takes Blade from Ash" in await t.do("GM", "gm sync-sheet", character="Cy")
@@ -216,7 +217,7 @@ async def test_a_weapon_from_before_ids_is_followed_to_its_new_name_and_owner(t,
     await t.do("GM", "encounter end")
     if upgraded == "after it":
         await as_1_1_0_stored_it(t)
-    await t.do("Bo", "weapon give", name=(await carried(t, "Bo"))[0], to="Cy")
+    await t.gift("Bo", "weapon", (await carried(t, "Bo"))[0], "Cy")
     assert ("may have been paid" in await t.click("GM", "Awards and loot")) == (upgraded == "after it")
     await t.choose("GM", "Let a weapon", "Ash keeps")
     assert [len(await carried(t, name)) for name in ("Ash", "Bo", "Cy")] == [1, 0, 0]

@@ -4,11 +4,6 @@ from tests.bot.features.characters.helpers import PLAIN, campaign, carried, stor
 from tests.support.table import labels, sheet, words
 
 
-async def gift(t, giver, name, to, gear="weapon"):
-    await t.do(giver, f"{gear} give", name=name, to=to)
-    return await t.click(to, "Accept")
-
-
 async def test_nothing_moves_until_the_receiver_says_yes_and_the_offer_says_what_it_costs(t):
     await campaign(t, "Ash", "Pip", budget=PLAIN + 50)
     offer = await t.do("Ash", "weapon give", name="Blade", to="Pip")
@@ -46,7 +41,7 @@ async def test_an_offer_lapses_if_the_gear_has_changed_since(t, command, options
 async def test_one_weapon_offered_to_two_reaches_only_the_first_to_accept(t):
     await campaign(t, "Ash", "Pip", "Cy", budget=0)
     first = (await t.do("Ash", "weapon give", name="Blade", to="Pip")).messages[0]
-    await gift(t, "Ash", "Blade", "Cy")
+    await t.gift("Ash", "weapon", "Blade", "Cy")
     await t.click("Pip", "Accept", first)
     assert [len(await carried(t, who)) for who in ("Ash", "Pip", "Cy")] == [0, 1, 2]
 
@@ -62,8 +57,8 @@ async def test_what_a_gm_gave_stays_free_as_it_goes_round_and_leaves_no_free_poi
     await campaign(t, "Ash", "Pip", "Cy")
     await t.do("GM", f"{gear} give", name=name, to="Ash")
     await t.do("Ash", f"{gear} edit", name=name, rename="Heirloom")
-    await gift(t, "Ash", "Heirloom", "Pip", gear)
-    await gift(t, "Pip", "Heirloom", "Cy", gear)
+    await t.gift("Ash", gear, "Heirloom", "Pip")
+    await t.gift("Pip", gear, "Heirloom", "Cy")
     assert "Heirloom" in str(await stored(t, "Cy")) and "over budget" not in await t.do("GM", "character list")
     for who in ("Ash", "Pip"):
         assert "over the" in await t.do(who, f"{gear} add", name=name)
@@ -81,6 +76,6 @@ async def test_of_two_like_gifts_the_one_that_is_kept_stays_free(t):
     for name in ("Great axe", "Maul", "Great axe"):
         await t.do("GM", "weapon give", name=name, to="Ash")
     for name in ("Great axe", "Maul", "Great axe 2"):
-        await gift(t, "Ash", name, "Pip")
+        await t.gift("Ash", "weapon", name, "Pip")
         assert "over budget" not in await t.do("GM", "character list")
     assert len(await carried(t, "Pip")) == 4 and "over the" in await t.do("Ash", "character edit", health=13)

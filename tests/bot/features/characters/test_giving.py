@@ -5,9 +5,9 @@ from tests.support.table import BLADE, sheet
 async def test_gear_moves_between_players_under_a_free_name_and_is_audited(t):
     await campaign(t, "Ash", "Pip", budget=0)
     await t.do("Ash", "armor add", name="Helmet")
-    given = await t.do("Ash", "weapon give", name="bla", to="Pip")
-    assert not given.private and "Ash gives Blade to Pip" in given and "stowed" in given
+    assert "stowed" in await t.gift("Ash", "weapon", "bla", "Pip") and "Ash gives Blade to Pip" in t.shown()
     await t.do("Ash", "armor give", name="Helmet", to=t["Pip"].mention)
+    await t.click("Pip", "Accept")
     assert (await carried(t, "Ash"), await carried(t, "Pip")) == ([], ["Blade", "Blade 2"])
     assert [len((await stored(t, name))["armor"]) for name in ("Ash", "Pip")] == [0, 1]
     assert "Ash gives Helmet to Pip" in await t.do("GM", "gm audit")
@@ -37,7 +37,7 @@ async def test_what_cannot_be_given_stays_where_it_is(t):
     ):
         assert told in await t.refusal(who, "weapon give", name=name, to=to)
     assert await carried(t, "Pip") == ["Blade", "Claws"]
-    assert "keeps the old sheet" in await t.do("Pip", "weapon give", name="Blade", to="Ash")
+    assert "keeps the old sheet" in await t.gift("Pip", "weapon", "Blade", "Ash")
 
 
 async def test_a_gm_who_names_no_giver_takes_nothing_from_their_own_character(t):

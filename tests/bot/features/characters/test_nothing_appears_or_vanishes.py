@@ -1,4 +1,4 @@
-"""Random looting, giving, renaming, importing and undoing.
+"""Random looting, sharing, taking, putting back, giving, renaming, importing and undoing.
 
 Each weapon is known here by a power that no other has, and each piece of armor by its absorption.
 """
@@ -8,7 +8,11 @@ from collections import Counter
 
 import pytest
 
-from bot.store import campaigns, characters, fights
+from bot.controls.base import parse
+from bot.errors import Stale
+from bot.features.loot import sharing, taking
+from bot.store import campaigns, characters, fights, stash
+from rules import Weapon
 from tests.support.table import Answer, labels, selects, sheet
 
 PLAYERS = ("Ash", "Bo", "Cy")
@@ -23,8 +27,11 @@ class Evening:
     def __init__(self, t, seed):
         self.t, self.chance = t, random.Random(seed)
         self.made = Counter()
-        """What should be on the players' sheets."""
-        self.of_foes, self.paid, self.fights, self.kept = set(), 0, 0, 0
+        """What should be on the players' sheets or in the stash."""
+        self.armor = [1, 2, 3]
+        self.seen = set()
+        """Which ways of using the stash have had an effect."""
+        self.paid, self.fights, self.kept = 0, 0, 0
         self.armor_moved = 0
 
     async def set_up(self):
@@ -41,10 +48,17 @@ class Evening:
             party = {c.name: c for c in await characters.in_campaign(conn, campaign.id) if not c.npc}
             return party, await fights.live_in(conn, self.t.channel.id)
 
+    async def stashed(self):
+        async with self.t.env.bot.app.db.read() as conn:
+            campaign = await campaigns.in_channel(conn, self.t.guild.id, self.t.channel.id, None)
+            return await stash.waiting(conn, campaign.id)
+
     async def check(self):
         party, record = await self.stored()
-        assert Counter(w.power for c in party.values() for w in c.sheet.weapons) == self.made
-        assert sorted(piece.absorption for c in party.values() for piece in c.sheet.armor) == [1, 2, 3]
+        gear = [x for c in party.values() for x in (*c.sheet.weapons, *c.sheet.armor)]
+        gear += [item.piece for item in await self.stashed()]
+        assert Counter(x.power for x in gear if isinstance(x, Weapon)) == self.made
+        assert sorted(x.absorption for x in gear if not isinstance(x, Weapon)) == sorted(self.armor)
         assert [c.balance.awarded for c in party.values()] == [self.paid] * len(PLAYERS)
         if record:
             e = record.fight.encounter
@@ -55,6 +69,9 @@ class Evening:
         answer = await self.t.do(who, command, **options)
         if "[Confirm]" in answer:
             answer = await self.t.click(who, "Confirm")
+        if "[Accept]" in answer:
+            await self.check()
+            await self.t.click(options["to"], self.chance.choice(["Accept", "Accept", "Decline"]))
         await self.check()
         return answer
 
@@ -107,8 +124,10 @@ class Evening:
 
     async def fight(self):
         self.fights += 1
-        self.of_foes.add(power := 30 + self.fights)
-        await self.t.upload("GM", sheet(f"Orc of {power}", weapons=[weapon("Blade", power)]), npc=True)
+        power = 30 + self.fights
+        weapons = [weapon("Blade", power), weapon("Pike", power + 10, "stowed")]
+        armor = [{"name": "Coat", "cover": 1, "absorption": power}]
+        await self.t.upload("GM", sheet(f"Orc of {power}", weapons=weapons, armor=armor), npc=True)
         await self.do("GM", "encounter new")
         for who in PLAYERS:
             await self.do(who, "encounter join", side=who)
@@ -119,24 +138,58 @@ class Evening:
         for _ in range(7):
             await self.chance.choice([self.loot, self.loot, self.rewind, self.sync, self.give, self.rename])()
         await self.pass_armor_on()
+        await self.do("GM", "gm damage", character="Orc", damage=50)
         await self.do("GM", "encounter end")
 
     async def hand_out(self):
         """The GM opens the menu of any fight so far, and takes whatever it offers."""
         fight = self.chance.randint(1, self.fights)
         menu = (await self.t.press("GM", f"b:spoils:0:0:{fight}")).messages[0]
-        for select in selects(menu)[:1]:
+        keeping = [select for select in selects(menu) if select.placeholder.startswith("Let a weapon")]
+        for select in keeping:
             option = self.chance.choice(select.options)
             told = Answer(await self.t["GM"].select(menu, [option.value], custom_id=select.custom_id))
             power = int(told.text.split("power ")[-1].split()[0].split("-")[1].rstrip(",")) if "gives" in told else 0
             self.kept += bool(power)
-            if power in self.of_foes:
+            if power > 30:
                 self.made[power] = 1
-        if not selects(menu) and "Award 10" in labels(menu):
+        if not keeping and "Award 10" in labels(menu):
             await self.t.click("GM", "Award 10", menu)
             self.paid += 10
         assert self.paid <= 10 * self.fights
         await self.check()
+
+    async def share(self):
+        """The GM ticks some of what the orc of any fight so far has left, and sends that twice."""
+        menu = (await self.t.press("GM", f"b:spoils:0:0:{self.chance.randint(1, self.fights)}")).messages[0]
+        for select in (x for x in selects(menu) if x.placeholder.startswith("Tick")):
+            ticked = self.chance.sample(select.options, self.chance.randint(1, len(select.options)))
+            for option in ticked:
+                if "absorbs" in option.description:
+                    self.armor.append(int(option.description.split()[-1]))
+                else:
+                    self.made[int(option.description.split("power ")[1].split(",")[0].split("-")[1])] = 1
+            await self.t["GM"].select(menu, [option.value for option in ticked], custom_id=select.custom_id)
+            again = parse(select.custom_id, *(option.value for option in ticked))
+            with pytest.raises(Stale):
+                await self.t.at_once(sharing.share, ("GM", again.fight, again.keys))
+            self.seen.add("shared")
+        await self.check()
+
+    async def reach(self):
+        """Two players reach for one thing at once. Whoever gets it may put it back, twice."""
+        if not (waiting := await self.stashed()):
+            return await self.share()
+        item, two = self.chance.choice(waiting), self.chance.sample(PLAYERS, 2)
+        first, second = await self.t.at_once(taking.take, *((who, item.id) for who in two))
+        assert "takes" in first.private.content and "first" in second.private.content
+        self.seen.add("reached")
+        await self.check()
+        if self.chance.random() < 0.4:
+            for _ in range(2):
+                await self.t.press(two[0], first.private.controls[-1].custom_id("b"))
+                await self.check()
+            self.seen.add("put back")
 
     def anyone(self):
         return self.chance.choice(PLAYERS)
@@ -147,10 +200,11 @@ async def test_no_gear_or_award_appears_or_vanishes_unless_a_gm_made_it(t, seed)
     evening = Evening(t, seed)
     await evening.set_up()
     between_fights = [evening.give, evening.rename, evening.wield, evening.import_again, *[evening.hand_out] * 3]
+    between_fights += [evening.share, *[evening.reach] * 3]
     for _ in range(2):
         await evening.pass_armor_on()
         await evening.fight()
         await evening.pass_armor_on()
-        for _ in range(14):
+        for _ in range(22):
             await evening.chance.choice(between_fights)()
-    assert evening.kept and evening.armor_moved
+    assert evening.kept and evening.armor_moved and evening.seen == {"shared", "reached", "put back"}

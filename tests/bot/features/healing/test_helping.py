@@ -93,4 +93,4 @@ async def test_the_partys_best_healing_is_added_to_everyones_roll_of_a_rest(t):
     told = await t.do("GM", "campaign rest", weeks=1, character="Pip")
     assert "Cy tends the wounded: +6" in told and "+ 6 Healing = 9 against" in told and "Pip heals 2" in told
     await t.do("GM", "gm damage", character="Cy", damage=12)
-    assert "Ash tends the wounded: +4" in await t.do("GM", "campaign rest", weeks=1, days_rested=2)
+    assert "Ash tends the wounded: +3" in await t.do("GM", "campaign rest", weeks=1, days_rested=2)

@@ -42,7 +42,7 @@ async def test_the_lobby_sets_a_scene_round_those_who_have_joined_and_undo_takes
     assert (await t.state())["fighters"] == before and "lurkers" not in await t.export() and "Hag" not in t.shown()
     await t.do("GM", "encounter start")
     await t.do("GM", "scene show", name="The ford")
-    assert "before the fight starts" in await t.click("GM", "Play it here")
+    assert "End Encounter, and play The ford here?" in await t.click("GM", "Play it here")
 
 
 async def test_with_no_entrance_marked_the_party_faces_foes_who_have_no_squares(t):
