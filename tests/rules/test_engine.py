@@ -1,5 +1,6 @@
 """Whatever is asked of the engine, in whatever order."""
 
+from itertools import takewhile
 from random import Random
 
 from hypothesis import settings
@@ -61,7 +62,9 @@ TestAnyFight.settings = settings(
 
 def test_random_fights_hold_together_through_every_way_of_leaving_winning_and_being_hurt_by_the_ground():
     chance, seen = Random(1), set()
-    for fight in range(60):
+    wanted = {"fled", "surrendered", "flee", "step-in", "met", "down", "late", "trap", "event", "hazard", "exit"}
+    # How soon the rarer ways come up depends on the ready-made sheets.
+    for fight in takewhile(lambda fight: fight < 30 or not seen >= wanted, range(300)):
         e = random_play.fresh_fight(chance, with_map=fight % 3 > 0)
         for _ in range(100):
             legal = random_play.legal_command(e, chance) if chance.random() < 0.7 else None
@@ -71,7 +74,7 @@ def test_random_fights_hold_together_through_every_way_of_leaving_winning_and_be
             seen |= {declaration.deed for declaration in e.exchange.declared} if e.exchange else set()
             seen |= {"trap" if trigger.area else "event" for trigger in e.triggers if trigger.happened}
             seen |= {e.grid.terrain(fighter.square) for fighter in e if fighter.square}
-    assert seen >= {"fled", "surrendered", "flee", "step-in", "met", "down", "late", "trap", "event", "hazard", "exit"}
+    assert seen >= wanted
 
 
 def test_the_fight_is_decided_when_one_side_is_left_and_turns_stop_when_nobody_is():

@@ -142,6 +142,28 @@ class PracticePage:
         option = self.page.locator(".preview-select.is-open .select-option").filter(has_text=label).first
         return self._act("select", option.tap)
 
+    def tick(self, *labels: str) -> dict[str, Any]:
+        """Ticks the options with those texts in the open select, which allows several, and applies them."""
+        select = self.page.locator(".preview-select.is-open")
+        for label in labels:
+            select.locator(".select-option").filter(has_text=label).first.tap()
+        return self._act("select", select.get_by_role("button", name="Apply").tap)
+
+    def fill_form(self, **fields: str | list[str]) -> dict[str, Any]:
+        """Fills in the open form and submits it. A field is named by its key, and a list has the labels to pick."""
+        form = self.page.locator("form.modal-dialog")
+        for key, value in fields.items():
+            field = form.locator(f'.modal-field[data-custom-id="{key}"]')
+            if isinstance(value, str):
+                field.locator("input, textarea").fill(value)
+                continue
+            field.locator(".select-trigger").tap()
+            for label in value:
+                field.locator(".select-option").filter(has_text=label).first.tap()
+            if (apply := field.get_by_role("button", name="Apply")).count() and apply.is_visible():
+                apply.tap()
+        return self._act("modal_submit", form.get_by_role("button", name="Submit").tap)
+
     def type_command(self, name: str, /, **options: object) -> None:
         """Types a slash command and its options, and leaves it unsent. Of suggested values it takes the first."""
         self.wait_until_ready()

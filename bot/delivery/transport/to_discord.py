@@ -137,7 +137,13 @@ def _input(field: FormField) -> ui.Item[Any]:
     if field.options:
         options = [discord.SelectOption(**_option(option)) for option in field.options]
         most = len(options) if field.several else 1
-        return ui.Select(custom_id=field.key, options=options, required=field.required, max_values=most)
+        return ui.Select(
+            custom_id=field.key,
+            options=options,
+            required=field.required,
+            min_values=int(field.required),
+            max_values=most,
+        )
     return ui.TextInput(
         custom_id=field.key,
         default=field.value or None,

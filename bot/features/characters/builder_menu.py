@@ -247,21 +247,13 @@ def _part_buttons(view: DraftView, part: Part) -> Iterator[Button]:
 def _weapon_options(sheet: Sheet) -> Iterator[Option]:
     for name, weapon in ready_sheets.WEAPONS.items() if len(sheet.weapons) < MAX_GEAR else ():
         armed = with_items(sheet, "weapons", (*sheet.weapons, weapon.but(slot="stowed")))
-        yield Option(f"{name} ({_price_change(sheet, armed)})", f"weapon={name}", _weapon_detail(weapon))
-
-
-def _weapon_detail(weapon: Weapon) -> str:
-    numbers = facts.of_weapon(weapon)
-    distance = numbers["reach" if weapon.kind == "melee" else "range"].label.lower()
-    others = [weapon.sharpness, distance, *["both hands"] * (weapon.hands == 2)]
-    return f"{weapon.combat:+} to hit; {numbers['power'].meaning}; {', '.join(others)}"
+        yield Option(f"{name} ({_price_change(sheet, armed)})", f"weapon={name}", facts.in_a_line(weapon))
 
 
 def _armor_and_skill_options(sheet: Sheet) -> Iterator[Option]:
     for name, piece in ready_sheets.ARMOR.items() if len(sheet.armor) < MAX_GEAR else ():
         armored = with_items(sheet, "armor", (*sheet.armor, piece))
-        detail = f"Armor: a hit takes {piece.absorption} less health, on {piece.cover} of your 6 defence rolls"
-        yield Option(f"{name} ({_price_change(sheet, armored)})", f"armor={name}", detail)
+        yield Option(f"{name} ({_price_change(sheet, armored)})", f"armor={name}", facts.in_a_line(piece))
     for name, about in content.SKILLS.items() if len(sheet.skills) < MAX_SKILLS else ():
         if sheet.level_in(name) is None:
             skilled = with_items(sheet, "skills", (*sheet.skills, Skill(name, 1)))

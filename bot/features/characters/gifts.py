@@ -10,9 +10,9 @@ from bot.core.transactions import CampaignEdit, edit_campaign
 from bot.errors import Forbidden
 from bot.features.characters import moving_gear
 from bot.features.characters.saving import old_sheet_notice, store_changed, update_fights
-from bot.render import sheets
 from bot.render.audit.audit_lines import about
 from bot.render.message import Button, Message
+from bot.render.sheets.facts import in_a_line
 from bot.render.text import bold, escape, mention, plural
 from bot.store import characters, public_questions
 from bot.store.characters import Character
@@ -55,7 +55,7 @@ async def give(
     cost = f"It would use {plural(price, 'point')} of your budget." if price > 0 else "It costs you nothing."
     text = (
         f"{mention(receiver.owner)}, {escape(giver.name)} offers {bold(piece.name)} to {escape(receiver.name)}.\n"
-        f"-# {sheets.piece(piece).capitalize()}. {cost if budget else ''}"
+        f"-# {in_a_line(piece)}. {cost if budget else ''}"
     )
     buttons = Button("Accept", AcceptGiftButton(id), "success"), Button("Decline", DeclineGiftButton(id))
     return [], Reply(public=Message(text.strip(), rows=(buttons,), pings=(receiver.owner or 0,)))
@@ -82,7 +82,7 @@ async def _store(
     told += f" It is now called {bold(now.name)}." * (now.name != piece.name)
     buttons = tuple(moving_gear.equip_buttons(more, now))
     how_to_hold = Message(f"{bold(now.name)} is stowed.", rows=(buttons,)) if buttons else None
-    return Message(f"{told}\n-# {sheets.piece(now).capitalize()}."), how_to_hold
+    return Message(f"{told}\n-# {in_a_line(now)}."), how_to_hold
 
 
 @handles(AcceptGiftButton)

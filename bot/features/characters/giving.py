@@ -20,9 +20,9 @@ from bot.features.encounters.aftermath_menu import LootOffer
 from bot.features.encounters.history import latest_fight
 from bot.fight.state import Fight
 from bot.files import ready_sheets
-from bot.render import sheets
 from bot.render.audit.audit_lines import about
 from bot.render.message import Message
+from bot.render.sheets.facts import in_a_line
 from bot.render.text import bold, escape
 from bot.store import characters, fights
 from bot.store.characters import Character
@@ -116,9 +116,7 @@ async def _hand_over(
     now = moving_gear.newest_like(more, piece)
     told += f" It is now called {bold(now.name)}." * (now.name != piece.name)
     buttons = tuple(moving_gear.equip_buttons(more, now)) if not receiver.npc else ()
-    details = (
-        f"-# {sheets.piece(now).capitalize()}.{' It is stowed.' * (isinstance(now, Weapon) and now.slot == 'stowed')}"
-    )
+    details = f"-# {in_a_line(now)}.{' It is stowed.' * (isinstance(now, Weapon) and now.slot == 'stowed')}"
     return [more, *less], Message(f"{told}\n{details}", rows=(buttons,) if buttons else ())
 
 

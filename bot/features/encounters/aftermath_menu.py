@@ -24,6 +24,7 @@ from bot.render.message import (
     Row,
     Select,
 )
+from bot.render.sheets.facts import in_a_line
 from bot.render.text import bold, clip, counted, escape, listing, plural
 from bot.store.characters import Character
 from rules import Manoeuvre, Sheet, Weapon
@@ -133,7 +134,7 @@ def spoils_menu(
 
 def _find_option(alike: list[Find]) -> Option:
     key, piece, owner = alike[0]
-    return Option(counted(piece.name, len(alike)), key, f"From {owner.name}: {sheets.piece(piece)}")
+    return Option(counted(piece.name, len(alike)), key, f"{in_a_line(piece)} ({owner.name})")
 
 
 def _loot_option(offer: LootOffer) -> Option:

@@ -168,5 +168,5 @@ class _Help:
                 )
         if manoeuvre.uses:
             left = manoeuvre.uses - helper.manoeuvres_used.count(manoeuvre.name) - 1
-            lines.append(f"-# {plural(left, 'use')} left until the next fight or rest.")
+            lines.append(f"-# {plural(left, 'use') if left else 'No use is'} left until the next fight or rest.")
         return lines

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import field
 
 from bot.controls.base import Control, Ticked
-from bot.render import sheets
 from bot.render.live.action_labels import fitted
 from bot.render.message import OPTION_LIMIT, Button, Card, Message, Option, Row, Select, one_page
-from bot.render.text import bold, counted, escape, listing
+from bot.render.sheets.facts import in_a_line
+from bot.render.text import BELOW, bold, counted, escape, listing
 from bot.store.stash import Item
-from rules import Weapon
 from rules.points.budgets import Piece
 
 _MOST_BUTTONS = 6
@@ -57,7 +56,7 @@ def stash(items: Sequence[Item], names: Mapping[int, str], page: int = 0, *, to_
     """Shows the stash, with a button to take each thing. `names` has the characters' names, by id."""
     kinds = by_kind(items)
     first, others = kinds[:_MOST_BUTTONS], kinds[_MOST_BUTTONS:]
-    lines = [f"{bold(counted(x[0].piece.name, len(x)))}: {_numbers(x[0].piece)}" for x in first]
+    lines = [f"{bold(counted(x[0].piece.name, len(x)))}{BELOW}{in_a_line(x[0].piece)}" for x in first]
     lines += [f"… and {sum(map(len, others))} more, in the list below."] * bool(others)
     lines = lines or ["It is empty. After a fight, a GM shares what the fallen carried."]
     taken = [f"{escape(names.get(x.taken_by, 'someone'))} took {escape(x.piece.name)}" for x in items if x.taken_by]
@@ -74,10 +73,6 @@ def stash(items: Sequence[Item], names: Mapping[int, str], page: int = 0, *, to_
     )
 
 
-def _numbers(piece: Piece) -> str:
-    return sheets.piece(piece) if isinstance(piece, Weapon) else f"armor, {sheets.piece(piece)}"
-
-
 def _labels(kinds: Sequence[list[Item]]) -> list[str]:
     """Returns "Take Sword" for each. Two of one name are told apart by their place in the list."""
     labels = [fitted("Take ", x[0].piece.name) for x in kinds]
@@ -88,4 +83,4 @@ def _labels(kinds: Sequence[list[Item]]) -> list[str]:
 
 
 def _option(alike: list[Item]) -> Option:
-    return Option(counted(alike[0].piece.name, len(alike)), str(alike[0].id), _numbers(alike[0].piece))
+    return Option(counted(alike[0].piece.name, len(alike)), str(alike[0].id), in_a_line(alike[0].piece))

@@ -1,7 +1,7 @@
 """Shows character sheets: in brief, with each number explained, as a bill in points, and as a fighter's status."""
 
 from bot.render.sheets.bill import points_line
-from bot.render.sheets.brief import armor, brief_lines, differences, manoeuvre, numbers, piece, speed, weapon
+from bot.render.sheets.brief import armor, brief_lines, differences, manoeuvre, numbers, speed, weapon
 from bot.render.sheets.cards import character_card, status_card
 from bot.render.sheets.explained import sheet_lines
 from bot.render.sheets.plans import plan_lines
@@ -13,7 +13,6 @@ __all__ = [
     "differences",
     "manoeuvre",
     "numbers",
-    "piece",
     "plan_lines",
     "points_line",
     "sheet_lines",

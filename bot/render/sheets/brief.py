@@ -29,11 +29,6 @@ def armor(piece: Armor) -> str:
     return f"cover {piece.cover}, absorbs {piece.absorption}"
 
 
-def piece(gear: Weapon | Armor) -> str:
-    """Formats the numbers of a weapon or a piece of armor."""
-    return weapon(gear) if isinstance(gear, Weapon) else armor(gear)
-
-
 def manoeuvre(x: Manoeuvre) -> str:
     """Formats the manoeuvre's numbers and effect as plain text, without its name."""
     parts = [x.cost, "no roll" if x.helps else f"combat {x.combat}"]

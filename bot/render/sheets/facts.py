@@ -6,7 +6,7 @@ from bot.render import counters
 from bot.render.sheets.brief import speed
 from bot.render.text import plural
 from rules import Armor, Manoeuvre, Sheet, Skill, Weapon
-from rules.combat.wounds import armor_struck
+from rules.combat.wounds import HEALING, armor_struck
 from rules.model.abilities import Sharpness
 from rules.model.sheet import half
 
@@ -96,7 +96,18 @@ def of_armor(sheet: Sheet, piece: Armor) -> dict[str, Fact]:
 
 def of_skill(skill: Skill) -> Fact:
     """Returns the skill's level. The label has the skill's name, which is user text."""
-    return Fact(f"{skill.name} {skill.level}", f"{skill.level:+} in a /check")
+    rests = ", and for the party's rests" * (skill.name.casefold() == HEALING.casefold())
+    return Fact(f"{skill.name} {skill.level}", f"{skill.level:+} in a /check{rests}")
+
+
+def in_a_line(piece: Weapon | Armor) -> str:
+    """Says what a weapon or a piece of armor does, in plain text that fits an option of a select."""
+    if isinstance(piece, Armor):
+        return f"Armor: a hit takes {piece.absorption} less health, on {piece.cover} of your 6 defence rolls"
+    numbers = of_weapon(piece)
+    distance = numbers["reach" if piece.kind == "melee" else "range"].label.lower()
+    others = [piece.sharpness, distance, *["both hands"] * (piece.hands == 2)]
+    return f"{piece.combat:+} to hit; {numbers['power'].meaning}; {', '.join(others)}"
 
 
 def of_manoeuvre(x: Manoeuvre, *, with_secrets: bool = True) -> list[Fact]:

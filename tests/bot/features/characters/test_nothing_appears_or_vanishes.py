@@ -4,6 +4,7 @@ Each weapon is known here by a power that no other has, and each piece of armor 
 """
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -21,6 +22,10 @@ NAMES = ("Blade", "Axe", "Pike", "Blade 2")
 
 def weapon(name, power, slot="main"):
     return {"name": name, "combat": 3, "power": power, "slot": slot}
+
+
+def power_in(text):
+    return int(re.search(r"hits for \d+ or (\d+)", text)[1])
 
 
 class Evening:
@@ -149,7 +154,7 @@ class Evening:
         for select in keeping:
             option = self.chance.choice(select.options)
             told = Answer(await self.t["GM"].select(menu, [option.value], custom_id=select.custom_id))
-            power = int(told.text.split("power ")[-1].split()[0].split("-")[1].rstrip(",")) if "gives" in told else 0
+            power = power_in(told.text.partition("gives")[2]) if "gives" in told else 0
             self.kept += bool(power)
             if power > 30:
                 self.made[power] = 1
@@ -165,10 +170,10 @@ class Evening:
         for select in (x for x in selects(menu) if x.placeholder.startswith("Tick")):
             ticked = self.chance.sample(select.options, self.chance.randint(1, len(select.options)))
             for option in ticked:
-                if "absorbs" in option.description:
-                    self.armor.append(int(option.description.split()[-1]))
+                if absorbed := re.search(r"takes (\d+) less", option.description):
+                    self.armor.append(int(absorbed[1]))
                 else:
-                    self.made[int(option.description.split("power ")[1].split(",")[0].split("-")[1])] = 1
+                    self.made[power_in(option.description)] = 1
             await self.t["GM"].select(menu, [option.value for option in ticked], custom_id=select.custom_id)
             again = parse(select.custom_id, *(option.value for option in ticked))
             with pytest.raises(Stale):
@@ -179,7 +184,8 @@ class Evening:
     async def reach(self):
         """Two players reach for one thing at once. Whoever gets it may put it back, twice."""
         if not (waiting := await self.stashed()):
-            return await self.share()
+            await self.share()
+            return
         item, two = self.chance.choice(waiting), self.chance.sample(PLAYERS, 2)
         first, second = await self.t.at_once(taking.take, *((who, item.id) for who in two))
         assert "takes" in first.private.content and "first" in second.private.content
