@@ -1,6 +1,5 @@
 """Whatever is asked of the engine, in whatever order."""
 
-from itertools import takewhile
 from random import Random
 
 from hypothesis import settings
@@ -63,8 +62,10 @@ TestAnyFight.settings = settings(
 def test_random_fights_hold_together_through_every_way_of_leaving_winning_and_being_hurt_by_the_ground():
     chance, seen = Random(1), set()
     wanted = {"fled", "surrendered", "flee", "step-in", "met", "down", "late", "trap", "event", "hazard", "exit"}
-    # How soon the rarer ways come up depends on the ready-made sheets.
-    for fight in takewhile(lambda fight: fight < 30 or not seen >= wanted, range(300)):
+    for fight in range(300):
+        # How soon the rarer ways come up depends on the ready-made sheets.
+        if fight >= 30 and seen >= wanted:
+            break
         e = random_play.fresh_fight(chance, with_map=fight % 3 > 0)
         for _ in range(100):
             legal = random_play.legal_command(e, chance) if chance.random() < 0.7 else None

@@ -87,7 +87,7 @@ async def test_giving_a_weapon_by_name_after_the_fight_gives_the_one_that_was_ta
     await t.do("GM", "gm damage", character="Grim", damage=99)
     await t.do("Ash", "act", action="pick-up")
     await t.do("GM", "encounter end")
-    assert "Combat 6, power 3-6" in await t.do("GM", "weapon give", name="Longsword", to="Ash")
+    assert "+6 to hit; a quick hit takes 3 health" in await t.do("GM", "weapon give", name="Longsword", to="Ash")
     assert "gives Plate" in await t.do("GM", "armor give", name="Plate", to="Ash", character="Grim")
 
 

@@ -25,7 +25,7 @@ def weapon(name, power, slot="main"):
 
 
 def power_in(text):
-    return int(re.search(r"hits for \d+ or (\d+)", text)[1])
+    return int(re.search(r"a powerful one (\d+)", text)[1])
 
 
 class Evening:
