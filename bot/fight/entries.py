@@ -52,10 +52,9 @@ NOTE_TEXTS: dict[NoteKind, str] = {
     "follows": "🤝 {who} will attack together with {text}, on {text}'s next turn.",
     "advice": "💡 {text}",
     "reopened": "The result no longer stands, and the fight goes on.",
-    "stalled": "⏰ {user}: play has waited {text} for {who}.",
     "order-ended": "{who} cannot repeat that attack.",
 }
-"""What the channel is told for each kind of note. "round", "read-aloud" and speech have their own layouts."""
+"""What the channel is told for each kind of note. The kinds that are missing here are worded in `narration`."""
 
 SPEECH: tuple[NoteKind, ...] = ("said", "described")
 """The notes whose text a user wrote: with /say, or with the `say` option of an action."""

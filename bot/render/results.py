@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.controls.channel import AutoplaySilentButton, DetailsButton, SkipSilentButton
-from bot.fight.entries import LogEntry, is_note
+from bot.fight.entries import LogEntry, Note, is_note
 from bot.fight.history.grouping import GroupedEntries
 from bot.fight.last_blow import last_blow_in
 from bot.fight.state import Fight
@@ -60,7 +60,7 @@ def posts(view: View, grouped: GroupedEntries, seq: int, window_step: int | None
     If the first result may overwrite the window's message, `window_step` is the step that posted that message.
     """
     fight, found = view.fight, final_posts(view, grouped, seq, window_step)
-    if not found or view.encounter.turn is None or fight.window or fight.ended or fight.gm_told == seq:
+    if not found or view.encounter.turn is None or fight.window or fight.ended or _stalls(grouped):
         return found
     last, calls = found[-1]._replace(seq=seq), turn_step(fight) == seq
     if fight.by_post and fight.decider not in (by, 0) and (grouped.finished or _has_an_exchange(grouped.later)):
@@ -98,18 +98,22 @@ def final_posts(view: View, grouped: GroupedEntries, seq: int, window_step: int 
     # Reuse the window's message, unless announcements must come first or play by post needs a new message.
     if told and grouped.finished and not found and not view.fight.by_post:
         told[0] = told[0]._replace(replaces=window_step)
-    stalled = [x for x in grouped.announcements if is_note(x, "stalled")]
-    return found + told + [Post(_to_the_gm(view, note, seq)) for note in stalled]
+    return found + told + [Post(_to_the_gm(view, note, seq)) for note in _stalls(grouped)]
 
 
-def _to_the_gm(view: View, stalled: LogEntry, seq: int) -> Message:
-    """Tells the GM of a silent player. While play still waits, the message notifies them and has buttons."""
-    told, now = "\n".join(narrate(view, [stalled])), this_moment(view)
+def _stalls(grouped: GroupedEntries) -> list[Note]:
+    entries = (*grouped.announcements, *grouped.finished, *grouped.later)
+    return [entry for entry in entries if isinstance(entry, Note) and entry.what == "stalled"]
+
+
+def _to_the_gm(view: View, stalled: Note, seq: int) -> Message:
+    """Notifies the GM that play by post has stalled. While it still waits for one player, the message has buttons."""
+    told, now, pings = "\n".join(narrate(view, [stalled])), this_moment(view), tuple(filter(None, [stalled.user]))
     if view.fight.gm_told != seq:
-        return Message(told)
+        return Message(told, pings=pings)
     ways = "**Skip** ends that turn. **Autoplay** has the bot play it until its player acts again."
     buttons = Button("Skip", SkipSilentButton(**now)), Button("Autoplay", AutoplaySilentButton(**now))
-    return Message(f"{told}\n{ways}", rows=(buttons,), pings=tuple(filter(None, [view.fight.gm])))
+    return Message(f"{told}\n{ways}", rows=(buttons,), pings=pings)
 
 
 def moved_below(pings: tuple[int, ...]) -> Message:

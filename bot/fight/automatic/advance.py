@@ -270,12 +270,15 @@ def _run_turn(draft: Draft) -> bool:
     if fight.autoplays(holder.id):
         return autoplay.take_turn(draft, _EARLY)
     if fight.stopped and fight.seats[holder.id].autoplay != "off":
+        _tell_the_gm_of_silence(draft, holder)
         return False
     user = fight.user_of(holder.id)
     absent = user in draft.benched or fight.away.get(user) == "gone"
     if holder.id in fight.idle:
         draft.set(paused="idle")
         draft.note("idle")
+        if fight.by_post and fight.gm:
+            draft.note("stalled", user=fight.gm)
         return False
     if not absent:
         if fight.turn_limit is None:

@@ -115,6 +115,11 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
             yield from quoted(entry.text or "")
         case Note(what="said" | "described"):
             yield from speech(entry)
+        case Note(what="stalled"):
+            what = (
+                f"has waited {escape(entry.text or '')} for {who}" if entry.fighter else "has stopped: nobody is acting"
+            )
+            yield f"⏰ For {mention(entry.user) if entry.user else 'a GM'}: play {what}."
         case Note():
             user = "the GM" if entry.user is None else mention(entry.user)
             yield NOTE_TEXTS[entry.what].format(who=who, user=user, text=escape(entry.text or ""))

@@ -90,3 +90,48 @@ def test_in_the_second_channel_a_window_counts_down_and_runs_out_on_a_page_that_
         expect(table.page.get_by_role("button", name="Pass", exact=True)).to_have_count(0, timeout=20_000)
         table.go_to("arena")
         assert "Ogre" not in table.text() and table.buttons()[0] == "Ready"
+
+
+def test_a_whole_evening_is_played_on_a_phone(browser):
+    with open_page(browser) as table:
+
+        def tap(who, label):
+            if table.viewer() != who:
+                table.switch_to(who)
+            table.page.locator("button.component-button", has_text=label).last.scroll_into_view_if_needed()
+            assert table.tap(label)["dispatched"]
+
+        def pick(select, option):
+            table.open_select(select)
+            table.pick(option)
+
+        table.go_to("yard")
+        table.command("character create", name="Maud", like="Healer")
+        table.switch_to("GM")
+        table.command("check", skill="Awareness", character="Party")
+        tap("Player 1", "Roll")
+        table.wait_for_text("of 1 succeeded")
+
+        table.switch_to("GM")
+        table.command("scene new", name="The ford")
+        tap("GM", "Map")
+        table.fill_form(map=["Clearing"])
+        tap("GM", "Add foes")
+        pick("Add a foe", "Bandit")
+        tap("GM", "Done")
+        tap("GM", "Play it here")
+        tap("Player 1", "Join")
+        tap("GM", "Start")
+        for who, amount in (("Maud", "4"), ("Foes", "20")):
+            tap("GM", "More…")
+            tap("GM", "Wounds…")
+            table.fill_form(who=[who], amount=[amount])
+
+        for who, label in (("GM", "End the fight"), ("GM", "Share all the loot"), ("Player 1", "Take Hatchet")):
+            tap(who, label)
+        tap("Player 1", "Equip")
+        table.wait_for_text("Maud now holds Hatchet")
+        table.command("use", manoeuvre="First aid")
+        table.switch_to("GM")
+        table.command("campaign rest", weeks=1)
+        table.wait_for_text(re.compile("Maud tends the wounded.*Maud heals 1", re.DOTALL))

@@ -131,7 +131,7 @@ class AnyTable:
             return await self.do("GM", "pass" if e.exchange else "done", character=fighter.name)
         _, _, target, weapon, deed, _ = chance.choice(offered)
         how = {"technique": deed.word} if deed.family == "grapple" else {"style": deed.word, "weapon": weapon.name}
-        return await self.do("GM", deed.family, character=fighter.name, target=target.name, **how)
+        return await self.do("GM", deed.family, character=fighter.name, target=target.name, say="Hah!", **how)
 
     async def hurry(self):
         await self.do("GM", "gm resolve" if self.now.e.exchange else "gm skip")

@@ -154,7 +154,7 @@ class Evening:
         for select in keeping:
             option = self.chance.choice(select.options)
             told = Answer(await self.t["GM"].select(menu, [option.value], custom_id=select.custom_id))
-            power = power_in(told.text.partition("gives")[2]) if "gives" in told else 0
+            power = power_in(told.text.rpartition(" gives ")[2]) if " gives " in told else 0
             self.kept += bool(power)
             if power > 30:
                 self.made[power] = 1

@@ -107,3 +107,11 @@ async def test_skip_does_nothing_once_the_player_is_back(t):
 async def test_help_says_where_buried_buttons_are(t):
     await by_post(t)
     assert "If chat has buried the fight's buttons" in await t.do("Pip", "help")
+
+
+async def test_the_gm_is_told_when_a_turn_limit_has_run_out_on_everyone(t):
+    await by_post(t)
+    await t.do("GM", "encounter settings", turn_limit="1h")
+    await t.wait(4 * 3600)
+    assert "play has stopped: nobody is acting" in call_to(t, "GM").content and t.last.id == t.tracker.id
+    assert [user.id for user in call_to(t, "GM").mentions] == [t["GM"].id]
