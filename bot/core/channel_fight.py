@@ -101,7 +101,7 @@ class ChannelFight:
             left_with = draft.fight.seats[had[character].id].left_with
             await characters.release(conn, character, had[character].damage if left_with is None else left_with)
         if draft.fight.ended and draft.encounter.exchanges:
-            await characters.set_manoeuvres_used(conn, list(spoils.player_characters(draft.fight)))
+            await characters.set_helping(conn, list(spoils.player_characters(draft.fight)))
         for character in has.keys() - had.keys():
             if not await characters.claim(conn, character, self.id):
                 raise Stale(f"{has[character].name} has just joined another fight, or been deleted. Try again.")

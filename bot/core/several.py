@@ -13,8 +13,6 @@ from bot.store.characters import Character
 from rules import Fighter, Invalid
 from rules.model.state import MAX_FIGHTERS
 
-_MOST_COMMAS_IN_A_NAME = 3
-
 
 def listed_names(typed: str, known: Sequence[str]) -> list[str]:
     """Splits the text at its commas, except at those inside a `known` name such as "Hob, the Tall"."""
@@ -24,8 +22,9 @@ def listed_names(typed: str, known: Sequence[str]) -> list[str]:
         parts = typed.partition(names.DETAIL_SEPARATOR)[0].split(",")
     if len(parts) > MAX_FIGHTERS:
         raise Invalid(f"That is more than {MAX_FIGHTERS} names. Name a side or a group, or go twice.")
+    lengths = sorted({name.count(",") + 1 for name, _ in named}, reverse=True)
     while parts:
-        longer = range(min(len(parts), _MOST_COMMAS_IN_A_NAME + 1), 1, -1)
+        longer = (n for n in lengths if n <= len(parts))
         n = next((n for n in longer if names.whole_matches(",".join(parts[:n]).strip(), named)), 1)
         found.append(",".join(parts[:n]).strip())
         parts = parts[n:]
@@ -44,16 +43,6 @@ def _still_here(fighters: list[Fighter]) -> list[Fighter]:
     return [fighter for fighter in fighters if fighter.out != "fled"] or fighters
 
 
-def fighters(context: FightContext, typed: str) -> list[Fighter]:
-    """Returns the fighters named, each once. A side or a group leaves out those of it who have fled."""
-    known, sides = [name for name, _ in context.named(groups=True)], context.view.sides
-    found: list[Fighter] = []
-    for part in listed_names(typed, [*known, *sides]):
-        side = _side_named(part, sides, known)
-        found += _still_here([f for f in context.encounter if f.side == side] if side else context.find_all(part))
-    return list({fighter.id: fighter for fighter in found}.values())
-
-
 class Named:
     """The `fighters` of this channel's fight, and the `characters` outside it, that a text names.
 
@@ -64,18 +53,18 @@ class Named:
         self,
         context: FightContext | None,
         campaign: Campaign,
-        sheets: list[Character],
+        sheets: list[Character] | None,
         typed: str,
         find_one: Callable[[str], Fighter | Character] | None = None,
     ) -> None:
-        """`find_one` looks up a single name, if that is to be done in another way than `roster.fighter_or_sheet`."""
+        """With `sheets` of None, only fighters can be meant. `find_one` replaces the usual lookup of one name."""
         self._context, self._campaign, self._sheets, self._find_one = context, campaign, sheets, find_one
         self._known = [
             *(name for name, _ in (context.named(groups=True) if context else ())),
-            *(c.name for c in sheets),
+            *(c.name for c in sheets or ()),
         ]
         # The copies in a spar that is over are not the party.
-        self._sides = context.view.sides if context and not context.fight.match_is_over else []
+        self._sides = context.view.sides if context and (sheets is None or not context.fight.match_is_over) else []
         parts = listed_names(typed, [*self._known, *self._sides])
         self.is_one = len(parts) == 1
         """Whether the text is a single name, and not a list, a side or a group."""
@@ -84,11 +73,16 @@ class Named:
         self.characters = list({(x.id, x.name): x for x in found if isinstance(x, Character)}.values())
 
     def _meant_by(self, part: str) -> Iterator[Fighter | Character]:
-        context, side = self._context, _side_named(part, [*self._sides, PARTY], self._known)
+        context, side = (
+            self._context,
+            _side_named(part, [*self._sides, *[PARTY] * (self._sheets is not None)], self._known),
+        )
         is_a_group = context and names.whole_matches(part, context.groups(1))
         self.is_one = self.is_one and not (side or is_a_group)
         if context and side in self._sides:
             yield from _still_here([fighter for fighter in context.encounter if fighter.side == side])
+        elif self._sheets is None:
+            yield from _still_here(context.find_all(part)) if context else ()
         elif side:
             if not (party := party_of(self._campaign, self._sheets)):
                 raise Invalid("No player has a character yet, so there is no party. /character build makes one.")
@@ -99,3 +93,8 @@ class Named:
             yield found
         elif context:
             yield from _still_here(context.find_all(found))
+
+
+def fighters(context: FightContext, typed: str) -> list[Fighter]:
+    """Returns the fighters named, each once. A side or a group leaves out those of it who have fled."""
+    return Named(context, context.campaign, None, typed).fighters

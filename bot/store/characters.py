@@ -10,13 +10,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import limits, names
 from bot.background import map_in_slices
+from bot.fight.history.helping import NO_HELPING, Helping
 from bot.fight.spoils import with_weapon_ids
 from bot.store.schema import characters
 from rules import Sheet
 from rules.points.budgets import EMPTY_BALANCE, PointBalance
 from rules.tactics.auto_actions import ReactionMode
 
-SHEET, _BALANCE = TypeAdapter(Sheet), TypeAdapter(PointBalance)
+SHEET, _BALANCE, _HELPING = TypeAdapter(Sheet), TypeAdapter(PointBalance), TypeAdapter(Helping)
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,7 @@ class Character:
     """The hash that identifies its picture in the `pictures` table."""
     notes: str = ""
     balance: PointBalance = EMPTY_BALANCE
-    manoeuvres_used: tuple[str, ...] = ()
-    """The name of a manoeuvre for each time that it was used outside a fight, since the last fight or rest."""
+    helping: Helping = NO_HELPING
 
     @property
     def name(self) -> str:
@@ -51,7 +51,7 @@ def _from_row(row: Row[Any]) -> Character:
         sheet = with_weapon_ids(sheet)
     return Character(
         sheet, row.npc, row.owner, row.active, row.damage, row.reactions, row.keep, row.encounter_id, row.id,
-        row.portrait, row.notes, _BALANCE.validate_json(row.purse), tuple(row.manoeuvres_used.splitlines()),
+        row.portrait, row.notes, _BALANCE.validate_json(row.purse), _HELPING.validate_json(row.helping),
     )  # fmt: skip
 
 
@@ -80,7 +80,7 @@ async def create_many(conn: AsyncConnection, campaign: int, new: Sequence[Charac
 
     def row(c: Character) -> dict[str, Any]:
         state = {"npc": c.npc, "owner": c.owner, "active": c.active, "damage": c.damage, "keep": c.keep}
-        more = {"reactions": c.reactions, "portrait": c.portrait, "manoeuvres_used": "\n".join(c.manoeuvres_used)}
+        more = {"reactions": c.reactions, "portrait": c.portrait, "helping": _helping_text(c.helping)}
         return {"campaign_id": campaign, **state, **more, **_sheet_columns(c)}
 
     if new:
@@ -101,10 +101,14 @@ async def update(conn: AsyncConnection, character: int, **columns: Any) -> None:
     await conn.execute(characters.update().where(characters.c.id == character).values(columns))
 
 
-async def set_manoeuvres_used(conn: AsyncConnection, ids: Collection[int], used: Sequence[str] = ()) -> None:
-    """Sets `Character.manoeuvres_used` for these characters. By default they have all their uses again."""
+def _helping_text(helping: Helping) -> str:
+    return _HELPING.dump_json(helping, exclude_defaults=True).decode()
+
+
+async def set_helping(conn: AsyncConnection, ids: Collection[int], helping: Helping = NO_HELPING) -> None:
+    """Sets `Character.helping` for these characters. By default they can help, and be helped, afresh."""
     if ids:
-        await conn.execute(characters.update().where(characters.c.id.in_(ids)).values(manoeuvres_used="\n".join(used)))
+        await conn.execute(characters.update().where(characters.c.id.in_(ids)).values(helping=_helping_text(helping)))
 
 
 async def activate(conn: AsyncConnection, campaign: int, owner: int, character: int) -> None:

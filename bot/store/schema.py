@@ -96,7 +96,7 @@ characters = Table(
     Column("portrait", Text),
     Column("notes", Text, nullable=False, server_default=""),
     Column("purse", Text, nullable=False, server_default="{}"),
-    Column("manoeuvres_used", Text, nullable=False, server_default=""),
+    Column("helping", Text, nullable=False, server_default="{}"),
     UniqueConstraint("campaign_id", "npc", "name_key"),
     sqlite_autoincrement=True,
 )

@@ -37,7 +37,7 @@ async def skills_to_learn(request: Request, filled: Filled) -> Suggestions:
 
 
 async def _skills_of_roller(request: Request, filled: Filled) -> Suggestions:
-    found, is_one = (await Rollers.here(request)).named(filled.get("character") or None)
+    found, is_one, _ = (await Rollers.here(request)).named(filled.get("character") or None)
     levels = (pair for who in found if who.caller_may_roll for pair in who.sheet.levels.items())
     return [(name, f"{level:+}" * is_one) for name, level in levels]
 

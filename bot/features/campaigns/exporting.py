@@ -76,7 +76,7 @@ async def _header(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
                 c.portrait,
                 c.notes,
                 c.balance,
-                c.manoeuvres_used,
+                c.helping,
             )
             for c in await characters.in_campaign(conn, campaign.id)
         ],

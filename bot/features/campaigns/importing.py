@@ -92,7 +92,7 @@ def _characters(header: CampaignFile) -> list[Character]:
     return [
         Character(
             c.sheet, c.npc, c.owner, c.active, c.damage, c.reactions, c.keep,
-            portrait=c.portrait, notes=c.notes, balance=c.purse, manoeuvres_used=c.manoeuvres_used,
+            portrait=c.portrait, notes=c.notes, balance=c.purse, helping=c.helping,
         )
         for c in header.characters
     ]  # fmt: skip

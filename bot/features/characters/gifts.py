@@ -43,12 +43,14 @@ class DeclineGiftButton(Control, verb="gift-no"):
 
 async def give(
     edit: CampaignEdit, giver: Character, receiver: Character, piece: Piece
-) -> tuple[list[Character], Reply]:
-    """Offers the piece, or moves it if one player has both. Returns the characters that changed, and the reply."""
+) -> tuple[list[Character], Message, Message | None]:
+    """Offers the piece, or moves it if one player has both.
+
+    Returns the characters that changed, the message for the channel, and any private message with Equip.
+    """
     less, more = await _after_the_gift(edit, giver, receiver, piece)
     if giver.owner == receiver.owner:
-        told, how_to_hold = await _store(edit, giver, less, receiver, more, piece)
-        return [less, more], Reply(how_to_hold, told)
+        return [less, more], *await _store(edit, giver, less, receiver, more, piece)
     id = await edit.ask_in_public(_Offer(giver.id, receiver.id, (giver.owner, receiver.owner), piece))
     budget = edit.campaign.settings.budget
     price = receiver.balance.left(receiver.sheet, budget) - more.balance.left(more.sheet, budget)
@@ -58,7 +60,7 @@ async def give(
         f"-# {in_a_line(piece)}. {cost if budget else ''}"
     )
     buttons = Button("Accept", AcceptGiftButton(id), "success"), Button("Decline", DeclineGiftButton(id))
-    return [], Reply(public=Message(text.strip(), rows=(buttons,), pings=(receiver.owner or 0,)))
+    return [], Message(text.strip(), rows=(buttons,), pings=(receiver.owner or 0,)), None
 
 
 async def _after_the_gift(
@@ -74,15 +76,12 @@ async def _store(
     edit: CampaignEdit, giver: Character, less: Character, receiver: Character, more: Character, piece: Piece
 ) -> tuple[Message, Message | None]:
     """Stores the gift. Returns its announcement, and for a weapon that is stowed a message with Equip."""
-    told = f"{escape(giver.name)} gives {bold(piece.name)} to {escape(receiver.name)}."
-    edit.audit(told, about(giver, receiver))
+    told, now = moving_gear.announcement(escape(giver.name), more, piece), moving_gear.newest_like(more, piece)
+    edit.audit(told.splitlines()[0], about(giver, receiver))
     await store_changed(edit, receiver, more)
     await store_changed(edit, giver, less)
-    now = moving_gear.newest_like(more, piece)
-    told += f" It is now called {bold(now.name)}." * (now.name != piece.name)
     buttons = tuple(moving_gear.equip_buttons(more, now))
-    how_to_hold = Message(f"{bold(now.name)} is stowed.", rows=(buttons,)) if buttons else None
-    return Message(f"{told}\n-# {in_a_line(now)}."), how_to_hold
+    return Message(told), Message(f"{bold(now.name)} is stowed.", rows=(buttons,)) if buttons else None
 
 
 @handles(AcceptGiftButton)

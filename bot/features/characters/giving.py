@@ -8,7 +8,7 @@ from bot.core import roster
 from bot.core.budgeting import Purpose
 from bot.core.context import FightContext
 from bot.core.permissions import is_gm
-from bot.core.request import Reply, Request, privately
+from bot.core.request import Reply, Request
 from bot.core.seating import foes_of
 from bot.core.transactions import CampaignEdit, edit_locked, lock_campaign
 from bot.errors import Forbidden
@@ -22,8 +22,7 @@ from bot.fight.state import Fight
 from bot.files import ready_sheets
 from bot.render.audit.audit_lines import about
 from bot.render.message import Message
-from bot.render.sheets.facts import in_a_line
-from bot.render.text import bold, escape
+from bot.render.text import escape
 from bot.store import characters, fights
 from bot.store.characters import Character
 from rules import Armor, Invalid, Weapon
@@ -57,18 +56,16 @@ async def give(request: Request, gear: Carried, name: str, to: str, character: s
         if giver and giver.id == receiver.id:
             raise Invalid(f"{giver.name} has that already. Name someone else with to.")
         async with edit_locked(request, campaign) as edit:
+            how_to_hold = None
             if giver and not gm:
-                changed, reply = await gifts.give(edit, giver, receiver, piece)
+                changed, told, how_to_hold = await gifts.give(edit, giver, receiver, piece)
+            elif looted := next((pair for pair in loot if _is_same_weapon(pair[1], giver, piece)), None):
+                changed, told = await give_loot(edit, *looted)
             else:
-                looted = next((pair for pair in loot if _is_same_weapon(pair[1], giver, piece)), None)
-                changed, told = await (give_loot(edit, *looted) if looted else _hand_over(edit, piece, giver, receiver))
-                reply = Reply(told) if receiver.npc else Reply(public=told)
+                changed, told = await _hand_over(edit, piece, giver, receiver)
     if fighting := await update_fights(request, edit, changed):
-        notice = f"\n-#{old_sheet_notice(fighting)}"
-        if reply.public:
-            return replace(reply, public=replace(reply.public, content=reply.public.content + notice))
-        return privately(told.content + notice)
-    return reply
+        told = replace(told, content=f"{told.content}\n-#{old_sheet_notice(fighting)}")
+    return Reply(told) if receiver.npc else Reply(how_to_hold, told)
 
 
 async def _recent_loot(
@@ -109,15 +106,13 @@ async def _hand_over(
     For loot, `looted_as` is the name that the weapon had in the fight.
     """
     purpose: Purpose = "loot" if looted_as else "gift"
-    told = f"{escape(giver.name) if giver else 'The GM'} gives {bold(piece.name)} to {escape(receiver.name)}."
-    edit.audit(told, about(giver, receiver))
     more = await save_changed(edit, receiver, moving_gear.carrying(receiver.sheet, piece, looted_as), purpose=purpose)
     less = [await save_changed(edit, giver, without_piece(giver.sheet, piece), purpose=purpose)] if giver else []
-    now = moving_gear.newest_like(more, piece)
-    told += f" It is now called {bold(now.name)}." * (now.name != piece.name)
-    buttons = tuple(moving_gear.equip_buttons(more, now)) if not receiver.npc else ()
-    details = f"-# {in_a_line(now)}.{' It is stowed.' * (isinstance(now, Weapon) and now.slot == 'stowed')}"
-    return [more, *less], Message(f"{told}\n{details}", rows=(buttons,) if buttons else ())
+    told = moving_gear.announcement(escape(giver.name) if giver else "The GM", more, piece)
+    edit.audit(told.splitlines()[0], about(giver, receiver))
+    if receiver.npc or not (buttons := moving_gear.equip_buttons(more, moving_gear.newest_like(more, piece))):
+        return [more, *less], Message(told)
+    return [more, *less], Message(f"{told} It is stowed.", rows=(tuple(buttons),))
 
 
 def _find_gm_gift(

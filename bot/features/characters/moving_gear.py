@@ -8,6 +8,8 @@ from bot.controls.channel import name_key
 from bot.core.budgeting import apply_budget
 from bot.core.transactions import CampaignEdit
 from bot.render.message import Button
+from bot.render.sheets.facts import in_a_line
+from bot.render.text import bold, escape
 from bot.store import fights
 from bot.store.characters import Character
 from rules import Illegal, Sheet, Weapon
@@ -49,7 +51,10 @@ def newest_like(character: Character, piece: Piece) -> Piece:
 
 def with_gear(edit: CampaignEdit, character: Character, piece: Piece, *, is_free: bool) -> Character:
     """Returns the character with the piece added. Refuses if it has no room, or must pay and cannot."""
-    return apply_budget(edit.campaign, character, carrying(character.sheet, piece), by_gm=is_free, purpose="gift")
+    sheet = carrying(character.sheet, piece)
+    if is_free:
+        return replace(character, sheet=sheet, balance=character.balance.with_free_gear(character.sheet, piece))
+    return apply_budget(edit.campaign, character, sheet, by_gm=False, purpose="gift")
 
 
 def without_gear(edit: CampaignEdit, character: Character, piece: Piece) -> Character:
@@ -76,6 +81,13 @@ async def require_free_to_give(edit: CampaignEdit, giver: Character, piece: Piec
         raise Illegal(
             f"{giver.name} is in a fight, and needs its gear there. Give it afterwards, or ask a GM.", "weapons"
         )
+
+
+def announcement(giver: str, receiver: Character, piece: Piece) -> str:
+    """Says that the piece has been given, what it is called now, and what it does. `giver` is Markdown."""
+    now = newest_like(receiver, piece)
+    renamed = f" It is now called {bold(now.name)}." * (now.name != piece.name)
+    return f"{giver} gives {bold(piece.name)} to {escape(receiver.name)}.{renamed}\n-# {in_a_line(now)}."
 
 
 def equip_buttons(character: Character, piece: Piece) -> list[Button]:

@@ -40,6 +40,10 @@ def of_several(check: Check, id: int = 0) -> Message:
     heading = f"A check of {bold(check.skill)}{terms}" + f", at {check.modifier:+}" * bool(check.modifier)
     passed = sum(attempt.result[2] for attempt in check.attempts if attempt.result)
     closing = "Press **Roll**." if check.waiting else f"**{passed} of {len(check.attempts)} succeeded.**"
+    if check.down:
+        closing = (
+            f"Down, and not rolling: {listing([escape(shorten(x, _LONGEST_NAME)) for x in check.down], 4)}.\n{closing}"
+        )
     text = "\n".join([f"{heading}:", *map(_line, check.attempts), closing])
     if len(check.attempts) > _MOST_IN_FULL or length(text) > CONTENT_LIMIT:
         text = clip("\n".join([f"{heading}:", *_in_brief(check), closing]), CONTENT_LIMIT)

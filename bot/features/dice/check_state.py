@@ -29,6 +29,8 @@ class Check:
     opponent: str | None
     opponent_is_secret: bool
     attempts: tuple[Attempt, ...]
+    down: tuple[str, ...] = ()
+    """The names of those who were called on, and cannot roll."""
 
     @property
     def waiting(self) -> list[Attempt]:

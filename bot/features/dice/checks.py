@@ -38,21 +38,21 @@ async def check(
         raise Invalid("You named the opponent's skill, but no opponent. Name one with against.", "skills")
     here = await Rollers.here(request)
     require_unbenched(request, here.campaign)
-    rollers, is_one = here.named(character)
+    rollers, is_one, down = here.named(character)
     if anothers := next((who for who in rollers if not who.caller_may_roll), None):
         raise refusals.not_your_character(anothers.name)
     if len(rollers) > MAX_FIGHTERS:
         raise Invalid(f"A check is for at most {MAX_FIGHTERS}, and that is {len(rollers)}. Name some, with commas.")
     other = None if against is None else here.one(against)
-    if rollers == [other]:
-        raise Invalid(f"{rollers[0].name} cannot be its own opponent. Name another.", "skills")
+    if other and all(who == other for who in rollers):
+        raise Invalid(f"{other.name} cannot be its own opponent. Name another.", "skills")
     rollers = [who for who in rollers if who != other]
     name, resisted, hides_opponent = skill_of_any(rollers, skill), ("difficulty", difficulty or 0), False
     if other:
         hides_opponent = other.is_secret and not (secret and here.is_gm)
         resisted = level(other, against_skill or name, exactly=against_skill is None or hides_opponent)
     attempts = (Attempt(x.name, x.sheet.level_in(name) or 0, x.is_secret and not secret, x.player) for x in rollers)
-    called = Check(name, modifier, resisted, other and other.name, hides_opponent, tuple(attempts))
+    called = Check(name, modifier, resisted, other and other.name, hides_opponent, tuple(attempts), down)
     if is_one:
         told = check_messages.single(called.rolled(request.app.roll, lambda attempt: True))
         return privately(told) if secret else publicly(told)

@@ -36,6 +36,16 @@ class Roller(NamedTuple):
     player: int | None
 
 
+class Called(NamedTuple):
+    """Those who are called on to roll."""
+
+    rollers: list[Roller]
+    is_one: bool
+    """Whether a single name was given, and not a list, a side or a group."""
+    down: tuple[str, ...] = ()
+    """The names of those among several who cannot roll."""
+
+
 @dataclass
 class Rollers:
     """Everyone who could roll here: this channel's fighters, and the campaign's sheets."""
@@ -65,15 +75,16 @@ class Rollers:
         """Finds a fighter, a sheet that the caller may see, or for a GM a ready-made one. None is the caller's own."""
         return self._roller(self._find(typed))
 
-    def named(self, typed: str | None) -> tuple[list[Roller], bool]:
-        """Finds all whom the text names, less any who are down, and says whether it is a single name."""
+    def named(self, typed: str | None) -> Called:
+        """Finds all whom the text names, for a check."""
         if typed is None:
-            return [self.one(None)], True
+            return Called([self.one(None)], is_one=True)
         visible = [c for c in self.everyone if self.is_gm or not c.npc]
         found = several.Named(self.context, self.campaign, visible, typed, self._find)
         awake = [fighter for fighter in found.fighters if fighter.awake]
         fighters = awake if awake or found.characters else found.fighters
-        return [*map(self._roller, fighters), *map(self._roller, found.characters)], found.is_one
+        down = tuple(fighter.name for fighter in found.fighters if fighter not in fighters)
+        return Called([*map(self._roller, fighters), *map(self._roller, found.characters)], found.is_one, down)
 
     def _find(self, typed: str | None) -> Fighter | Character:
         context, gm = self.context, self.is_gm
@@ -88,8 +99,11 @@ class Rollers:
         if context and typed and fits(typed, context.named(groups=False)):
             return context.find(typed)
         if gm and typed:
-            return roster.find_or_ready_made(self.everyone, typed)
-        return roster.find(self.request, self.everyone, typed, gm=gm)
+            found = roster.find_or_ready_made(self.everyone, typed)
+        else:
+            found = roster.find(self.request, self.everyone, typed, gm=gm)
+        # Named by a mention, it must still count as the same one as its fighter.
+        return (context.fight.characters.get(found.id) if context and typed else None) or found
 
     def _roller(self, who: Fighter | Character) -> Roller:
         user = self.request.user

@@ -25,11 +25,13 @@ def party_of(fight: Fight, everyone: list[Character]) -> list[Character]:
     return [character for character in everyone if character.id in veterans]
 
 
-def unshared_loot(record: fights.FightRecord) -> list[list[Find]]:
+def unshared_loot(record: fights.FightRecord, everyone: list[Character]) -> list[list[Find]]:
     """Returns what the fallen left that a GM can still put into the stash. Things that are alike share a list."""
     alike: dict[Piece, list[Find]] = {}
+    # A GM may have let someone keep a weapon in mid-fight, which a foe then took back.
+    given_away = {weapon.id for character in everyone for weapon in character.sheet.weapons}
     for find in spoils.left_by_the_fallen(record.fight, record.created_at) if spoils.has_any(record.fight) else ():
-        if isinstance(find.piece, Weapon) or find.piece.name not in NATURAL_ARMOR:
+        if find.piece.id not in given_away if isinstance(find.piece, Weapon) else find.piece.name not in NATURAL_ARMOR:
             alike.setdefault(find.piece, []).append(find)
     return list(alike.values())
 
@@ -83,7 +85,7 @@ async def menu_for(context: FightContext, lead: str = "") -> Message:
         record = await reload_fight(conn, context.fight_id)
         loot = await unclaimed_loot(conn, record, everyone) if fight.ended else []
     party, deeds = party_of(fight, everyone), await deeds_of(context)
-    return spoils_menu(context.view, party, loot, unshared_loot(record), deeds, lead)
+    return spoils_menu(context.view, party, loot, unshared_loot(record, everyone), deeds, lead)
 
 
 async def note_handed_out(conn: AsyncConnection, record: fights.FightRecord, **changes: Any) -> None:

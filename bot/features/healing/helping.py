@@ -22,10 +22,11 @@ from bot.render.audit.audit_lines import about
 from bot.render.counters import health_left
 from bot.render.log.narration import speech
 from bot.render.message import CONTENT_LIMIT
-from bot.render.text import bold, clip, plural
+from bot.render.text import bold, clip, listing, plural
 from bot.store import characters
 from bot.store.characters import Character
 from rules import Illegal, Invalid, Manoeuvre
+from rules.combat.effects import has_effect
 from rules.combat.wounds import healed_between_fights
 from rules.commands import SetEffect
 from rules.refusals import refuse
@@ -90,7 +91,7 @@ def _helping_manoeuvre(helper: Character, typed: str) -> Manoeuvre:
     chosen = names.find(typed, ((x.name, x) for x in helper.sheet.manoeuvres), "manoeuvre")
     if not chosen.helps:
         raise Illegal(f"{chosen.name} is an attack, so it needs a fight that has begun. Try it out with /spar.")
-    if chosen.uses and helper.manoeuvres_used.count(chosen.name) >= chosen.uses:
+    if chosen.heal and chosen.uses and helper.helping.used.count(chosen.name) >= chosen.uses:
         raise Illegal(
             f"{helper.name} has no use of {chosen.name} left. They come back after the next fight or rest.",
             "manoeuvres",
@@ -99,7 +100,11 @@ def _helping_manoeuvre(helper: Character, typed: str) -> Manoeuvre:
 
 
 class _Help:
-    """One use of a helping manoeuvre."""
+    """One use of a helping manoeuvre.
+
+    Healing is counted on the characters, until their next fight or rest. A bonus is counted by who has it in the lobby,
+    so that it can be given again after an undo.
+    """
 
     def __init__(self, helper: Character, manoeuvre: Manoeuvre, helped: list[Character]) -> None:
         self._helper, self._manoeuvre, self._helped = helper, manoeuvre, helped
@@ -111,19 +116,22 @@ class _Help:
 
     def check(self) -> None:
         """Refuses a use that cannot work, or would be wasted."""
-        helper, manoeuvre = self._helper, self._manoeuvre
-        if len(self._helped) > manoeuvre.targets:
-            raise refuse("too-many-targets", manoeuvre=manoeuvre.name, most=manoeuvre.targets, named=len(self._helped))
+        helper, x = self._helper, self._manoeuvre
+        if len(self._helped) > x.targets:
+            raise refuse("too-many-targets", manoeuvre=x.name, most=x.targets, named=len(self._helped))
         if helper.damage >= helper.sheet.health:
             raise Illegal(
                 f"{helper.name} is down, and must be healed first. A GM can let it rest, with /campaign rest."
             )
-        if not (manoeuvre.heal or self._gives_a_bonus):
+        if not (x.heal or self._gives_a_bonus):
+            raise Illegal(f"{x.name} heals nothing, and its bonus needs a fight. Use it in the lobby before one.")
+        # Otherwise each newly made healer could bind the same wound again.
+        if tended := [c.name for c in self._helped if x.uses and c.helping.received.count(x.name) >= x.uses]:
             raise Illegal(
-                f"{manoeuvre.name} heals nothing, and its bonus needs a fight. Use it in the lobby before one."
+                f"{tended[0]} has had {x.name} already. It helps again after the next fight or rest.", "healing"
             )
-        if not (self._gives_a_bonus or self._hidden or any(map(self._healed, self._helped))):
-            who = names.short_list([c.name for c in self._helped])
+        if not (self._gives_a_bonus or any(c.id in self._hidden or self._healed(c) for c in self._helped)):
+            who = listing([c.name for c in self._helped])
             raise Invalid(f"There is nothing to heal on {who}, so no use was spent. Name someone hurt with target.")
 
     async def in_a_lobby(self, step: FightStep) -> None:
@@ -135,38 +143,51 @@ class _Help:
             replace(c, damage=waiting[c.id].damage) if c.id in waiting else c for c in (self._helper, *self._helped)
         )
         here = [(c, waiting[c.id].id) for c in self._helped if c.id in waiting]
-        self._hidden = {c.id for c, id in here if step.fight.seats[id].hidden}
+        self._hidden = {id for id, fighter in waiting.items() if step.fight.seats[fighter.id].hidden}
         self._gives_a_bonus = bool(here and (x.attack or x.defence))
         self.check()
+        if self._gives_a_bonus:
+            await self._give_the_bonus(step, here)
         for character, id in here:
-            if self._gives_a_bonus:
-                if min(x.attack, x.defence) < 0 and character.owner != self._helper.owner:
-                    raise Illegal(f"{x.name} also takes something away, so before a fight it is only for your own.")
-                await step.apply(SetEffect(id, x.effect_name, x.attack, x.defence, x.rounds, secret=x.secret))
             if healed := self._healed(character):
                 carried_damage.change_from_outside(step.draft, id, character.damage - healed)
 
+    async def _give_the_bonus(self, step: FightStep, here: list[tuple[Character, int]]) -> None:
+        x = self._manoeuvre
+        if min(x.attack, x.defence) < 0 and any(c.owner != self._helper.owner for c, _ in here):
+            raise Illegal(f"{x.name} also takes something away, so before a fight it is only for your own characters.")
+        bearers = {f.id for f in step.encounter if has_effect(f, x.effect_name) and not x.secret} | {
+            id for _, id in here
+        }
+        if x.uses and len(bearers) > (most := x.uses * x.targets):
+            raise Illegal(f"Before a fight, {x.name} can be on at most {most}. Use it again once the fight has begun.")
+        await step.apply_undoable(
+            *(SetEffect(id, x.effect_name, x.attack, x.defence, x.rounds, secret=x.secret) for _, id in here)
+        )
+
     async def store(self, edit: CampaignEdit) -> None:
-        """Heals those who are in no lobby, and spends the use."""
+        """Heals those who are in no lobby, and counts the use."""
         changes = [(c, c.damage - self._healed(c)) for c in self._helped if c.encounter is None]
         if len(await characters.set_damages(edit.conn, changes)) < len(changes):
             raise Stale("One of them has just joined a fight or been wounded, so nothing was done. Try again.")
-        if self._manoeuvre.uses:
-            used = (*self._helper.manoeuvres_used, self._manoeuvre.name)
-            await characters.set_manoeuvres_used(edit.conn, [self._helper.id], used)
-        edit.audit(clip(" ".join(self.lines()), CONTENT_LIMIT), about(self._helper, *self._helped))
+        helper, x = self._helper, self._manoeuvre
+        if x.heal and x.uses:
+            counted = {c.id: c.helping.but(received=(*c.helping.received, x.name)) for c in self._helped}
+            counted[helper.id] = counted.get(helper.id, helper.helping).but(used=(*helper.helping.used, x.name))
+            for id, helping in counted.items():
+                await characters.set_helping(edit.conn, [id], helping)
+        edit.audit(clip(" ".join(self.lines()), CONTENT_LIMIT), about(helper, *self._helped))
 
     def lines(self) -> list[str]:
         """Says what was done."""
-        helper, manoeuvre = self._helper, self._manoeuvre
-        who = names.short_list([bold(c.name) for c in self._helped])
-        lines = [f"{bold(helper.name)} uses {bold(manoeuvre.name)} on {who}."]
+        helper, x = self._helper, self._manoeuvre
+        lines = [f"{bold(helper.name)} uses {bold(x.name)} on {listing([bold(c.name) for c in self._helped])}."]
         for c in self._helped:
             if (healed := self._healed(c)) and c.id not in self._hidden:
                 lines.append(
                     f"{bold(c.name)} heals {healed}, and has {health_left(c.sheet.health, c.damage - healed, 0)}."
                 )
-        if manoeuvre.uses:
-            left = manoeuvre.uses - helper.manoeuvres_used.count(manoeuvre.name) - 1
+        if x.heal and x.uses and helper.id not in self._hidden:
+            left = x.uses - helper.helping.used.count(x.name) - 1
             lines.append(f"-# {plural(left, 'use') if left else 'No use is'} left until the next fight or rest.")
         return lines

@@ -10,6 +10,7 @@ from bot.background import map_in_slices
 from bot.core import roster
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request, publicly
+from bot.core.scene_lookup import party_of
 from bot.core.take_step import take_step_in
 from bot.core.transactions import edit_locked, lock_campaign
 from bot.errors import Stale
@@ -73,7 +74,7 @@ async def rest(
         if character is not None and fighting:
             raise Illegal(f"{fighting[0].name} is in a fight. End that first.", "healing")
 
-        healer = _best_healer([c for c in party if c.owner not in campaign.benched], lobbies)
+        healer = _best_healer([*party_of(campaign, party), *(c for c in party if c.owner == request.user)], lobbies)
         skill = healer.skill if healer else 0
         difficulty = rest_difficulty(days_rested, difficulty, skill)
 
@@ -89,9 +90,7 @@ async def rest(
         async with edit_locked(request, campaign) as edit:
             done = await characters.set_damages(edit.conn, [(x.character, x.damage_left) for x in rolled])
             healed = [*(healing for healing in rolled if healing.character.id in done), *in_lobbies]
-            await characters.set_manoeuvres_used(
-                edit.conn, [c.id for c in heroes if c not in fighting and c.manoeuvres_used]
-            )
+            await characters.set_helping(edit.conn, list({c.id for c in heroes} - {c.id for c in fighting}))
             for healing in healed:
                 edit.audit(f"Rested {_healing_line(healing)}", about(healing.character))
     return publicly(_announcement(weeks, healed, fighting, healer))

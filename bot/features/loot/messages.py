@@ -44,12 +44,12 @@ class ThrowAwayChoice(Control, verb="throw-away"):
 
 
 def by_kind(items: Sequence[Item]) -> list[list[Item]]:
-    """Groups the items that are still there and just alike. The latest fight's come first."""
+    """Groups the items that are still there and just alike, oldest first. The latest fight's groups come first."""
     kinds: dict[Piece, list[Item]] = {}
-    for item in sorted(items, key=lambda item: (-(item.fight or 0), item.id)):
+    for item in items:
         if item.taken_by is None:
             kinds.setdefault(item.piece, []).append(item)
-    return list(kinds.values())
+    return sorted(kinds.values(), key=lambda alike: -(alike[-1].fight or 0))
 
 
 def stash(items: Sequence[Item], names: Mapping[int, str], page: int = 0, *, to_tidy: bool = False) -> Message:

@@ -15,7 +15,7 @@ from bot.features.encounters.history import load_campaign_fight
 from bot.features.loot.messages import ThrowAwayChoice, by_kind
 from bot.features.loot.taking import require_room, stash_message
 from bot.render.text import bold, clip, counted, listing
-from bot.store import stash
+from bot.store import characters, stash
 
 
 @handles(ShareLootChoice)
@@ -26,7 +26,8 @@ async def share(request: Request, fight: int, keys: Ticked | None = None) -> Rep
     require_gm(request, context.campaign)
     async with edit_campaign(request) as edit:
         record = await reload_fight(edit.conn, context.fight_id)
-        chosen = [alike for alike in unshared_loot(record) if keys is None or alike[0].key in keys]
+        left = unshared_loot(record, await characters.in_campaign(edit.conn, edit.campaign.id))
+        chosen = [alike for alike in left if keys is None or alike[0].key in keys]
         if not (finds := [find for alike in chosen for find in alike]):
             raise Stale("That has been shared already. Stash, under /campaign show, has whatever is left of it.")
         await require_room(edit, len(finds))

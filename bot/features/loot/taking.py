@@ -120,7 +120,7 @@ async def put_back(request: Request, id: int, character: int, key: int) -> Reply
         roster.require_theirs(request, holder, gm=False)
         item = next((x for x in await stash.everything(edit.conn, edit.campaign.id) if x.id == id), None)
         piece = moving_gear.piece_with(holder.sheet, key)
-        if item is None or item.taken_by != holder.id or piece is None or not _is_as_taken(holder, piece, item):
+        if item is None or item.taken_by != holder.id or piece is None or not _is_unchanged(holder, piece, item):
             raise Stale("That can no longer be put back. /weapon give and /armor give pass gear on to another player.")
         await moving_gear.require_free_to_give(edit, holder, piece)
         await require_room(edit, 1)
@@ -133,11 +133,6 @@ async def put_back(request: Request, id: int, character: int, key: int) -> Reply
     return Reply(Message("It is back in the stash."), Message(told, shown.card, shown.rows))
 
 
-def _is_as_taken(holder: Character, piece: Piece, item: Item) -> bool:
-    """Whether the piece is the item, unchanged. Armor has no id, and so must still be on record as free."""
-    is_the_same = (
-        piece.id == item.piece.id
-        if isinstance(piece, Weapon) and isinstance(item.piece, Weapon)
-        else holder.balance.is_free(piece)
-    )
-    return is_the_same and numbers_of(piece) == numbers_of(item.piece)
+def _is_unchanged(holder: Character, piece: Piece, item: Item) -> bool:
+    """Whether the piece is as it was taken, and still on record as free, so that its free points go back with it."""
+    return holder.balance.is_free(piece) and numbers_of(piece) == numbers_of(item.piece)

@@ -53,9 +53,9 @@ async def say(request: Request, text: str, character: str | None) -> Reply:
 
 
 def _card(speaker: _Speaker, text: str, *, by_its_player: bool) -> Card:
-    """No other message has a card of this colour, a title that starts with 💬, or these footers."""
+    """No other message has a card of this colour, a title that starts with 💬 or 📜, or these footers."""
     if speaker.name is None:
-        return Card(f"> {escape(text)}", "💬 The narrator", "Narration by the GM", colour=_COLOUR)
+        return Card(f"> {escape(text)}", "📜 The narrator", "Narration by the GM", colour=_COLOUR)
     footer = "Said in character, by its player" if by_its_player else "Said in character, by the GM"
     return Card(f"> “{escape(text)}”", f"💬 {escape(speaker.name)}", footer, colour=_COLOUR)
 

@@ -16,6 +16,7 @@ from pydantic import BeforeValidator, FailFast, Field, PlainSerializer, TypeAdap
 
 from bot import limits, names
 from bot.campaign_settings import CAMPAIGN_SETTINGS, CampaignSettings
+from bot.fight.history.helping import NO_HELPING, Helping
 from bot.fight.scenes import Scene
 from bot.fight.state import Fight, Snapshot, StoredEntries
 from bot.fight.subjects import Subject
@@ -24,7 +25,7 @@ from bot.files.pictures import KEY
 from bot.files.sheets import values
 from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
-from rules.model.sheet import MAX_NAME, check_sheet
+from rules.model.sheet import check_sheet
 from rules.points.budgets import EMPTY_BALANCE, Piece, PointBalance, with_piece
 from rules.tactics.auto_actions import ReactionMode
 
@@ -38,7 +39,6 @@ _SEND_AS_IT_CAME = "Send each file just as /campaign export gave it: a .json, or
 T = TypeVar("T")
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
-Name = Annotated[str, Field(max_length=MAX_NAME, pattern=r"^[^\x00\n]*$")]
 Time = Annotated[float, Field(ge=0, le=10**11)]
 
 
@@ -65,7 +65,7 @@ class SavedCharacter:
     portrait: Annotated[str, Field(pattern=f"^{KEY}$")] | None = None
     notes: Annotated[str, Field(max_length=limits.NOTES_LENGTH.high)] = ""
     purse: PointBalance = EMPTY_BALANCE
-    manoeuvres_used: Annotated[tuple[Name, ...], Field(max_length=1000, fail_fast=True)] = ()
+    helping: Helping = NO_HELPING
 
 
 @dataclass(frozen=True)

@@ -129,8 +129,10 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
 
 def speech(note: Note) -> list[str]:
     """Returns what a user said as a quotation. Each line names the speaker, so that none can pass for a ruling."""
-    lead = f"> 💬 {bold(note.speaker or 'The narrator')}:"
-    return [f"{lead} “{line.removeprefix('> ')}”" for line in quoted(note.text or "")]
+    lines = [line.removeprefix("> ") for line in quoted(note.text or "")]
+    if note.speaker is None:
+        return [f"> 📜 The GM narrates: {line}" for line in lines]
+    return [f"> 💬 {bold(note.speaker)}: “{line}”" for line in lines]
 
 
 def turns_ended(view: View, ends: Sequence[ev.TurnEnded]) -> str:

@@ -12,7 +12,7 @@ def _belongs_to(table: str, column: str, parent: str) -> sa.ForeignKeyConstraint
 
 
 def upgrade() -> None:
-    op.add_column("characters", sa.Column("manoeuvres_used", sa.Text(), nullable=False, server_default=""))
+    op.add_column("characters", sa.Column("helping", sa.Text(), nullable=False, server_default="{}"))
     op.create_table(
         "public_questions",
         sa.Column("id", sa.BigInteger(), nullable=False, autoincrement=False),

@@ -45,7 +45,7 @@ async def test_a_side_leaves_out_those_who_are_down_and_nobody_rolls_twice(t):
     await t.fight(["Ash", "Pip", "Cy"], ["Bo"])
     await t.do("GM", "gm damage", character="Cy", damage=12)
     await t.do("GM", "check", skill="power", character="party, Ash,")
-    assert words(check_of(t)).count("to roll") == 2 and "Cy" not in words(check_of(t))
+    assert words(check_of(t)).count("to roll") == 2 and "Down, and not rolling: Cy." in words(check_of(t))
 
 
 async def test_a_secret_check_of_the_party_is_rolled_at_once_for_the_gm_alone(t):
@@ -112,3 +112,11 @@ async def test_autocomplete_offers_the_party_and_one_more_name(t):
     assert (await t.suggest("GM", "check", "character"))[0].startswith("Party")
     assert await t.suggest("GM", "check", "character", "Ash, Pi") == ["Ash, Pip"]
     assert await t.suggest("GM", "gm damage", "character", "Ash, Pi") == ["Ash, Pip"]
+
+
+async def test_a_fighter_that_is_named_and_mentioned_is_one_roller(t):
+    await t.fight(["Ash"], ["Bo"])
+    twice = f"Ash, {t['Ash'].mention}"
+    assert "its own opponent" in await t.refusal("GM", "check", skill="agility", character=twice, against="Ash")
+    await t.do("GM", "check", skill="agility", character=twice)
+    assert words(check_of(t)).count("to roll") == 1

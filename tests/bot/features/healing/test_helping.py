@@ -55,6 +55,9 @@ async def test_a_bonus_is_given_in_a_lobby_and_refused_with_no_fight_in_sight(t)
         await t.do(who, "encounter join")
     await t.do("Ash", "use", manoeuvre="Rally", target="Party")
     assert [[x.name for x in fighter.effects] for fighter in await t.encounter()] == [["Rallied"], ["Rallied"]]
+    await t.do("GM", "gm undo")
+    assert not any(fighter.effects for fighter in await t.encounter())
+    assert "uses Rally on Ash and Pip" in await t.do("Ash", "use", manoeuvre="Rally", target="Party")
 
 
 @pytest.mark.parametrize(
@@ -94,3 +97,12 @@ async def test_the_partys_best_healing_is_added_to_everyones_roll_of_a_rest(t):
     assert "Cy tends the wounded: +6" in told and "+ 6 Healing = 9 against" in told and "Pip heals 2" in told
     await t.do("GM", "gm damage", character="Cy", damage=12)
     assert "Ash tends the wounded: +3" in await t.do("GM", "campaign rest", weeks=1, days_rested=2)
+
+
+async def test_a_new_healer_cannot_bind_the_same_wound_again_and_a_spare_one_helps_no_rest(t):
+    await hurt_party(t)
+    await first_aid(t)
+    await t.do("Ash", "character create", name="Second", like="Healer")
+    assert "Pip has had First aid already" in await first_aid(t)
+    await t.upload("Ash", sheet("Third"))
+    assert "tends" not in await t.do("GM", "campaign rest", weeks=1)

@@ -140,3 +140,45 @@ async def test_the_stash_and_what_is_free_go_out_and_back_in_with_the_campaign(t
     await t.click("Pip", "Stash (1)")
     assert "takes Mail, and wears it" in await t.click("Pip", "Take Mail")
     assert "It costs you nothing" in await t.do("Ash", "weapon give", name="Glaive", to="Pip")
+
+
+async def test_editing_loot_to_and_fro_does_not_leave_its_free_points_behind(t):
+    await won(t)
+    await t.click("GM", "Share all the loot")
+    taken = (await t.click("Ash", "Take Glaive")).messages[-1]
+    await t.do("Ash", "weapon edit", name="Glaive", power=6)
+    assert "can no longer be put back" in await t.click("Ash", "Put it back")
+    await t.click("Ash", "Take Mail")
+    await t.do("Ash", "weapon edit", name="Glaive", power=7)
+    await t.click("Ash", "Put it back", taken)
+    assert await carried(t, "Ash") == ["Blade"] and "over the" in await t.do("Ash", "weapon add", **GLAIVE)
+
+
+async def test_like_things_from_two_fights_can_both_be_taken_by_one_player(t):
+    await won(t)
+    await t.click("GM", "Share all the loot")
+    await t.open()
+    await t.click("GM", "Same party as last time")
+    await t.do("GM", "encounter add", character="Orc")
+    await t.do("GM", "encounter start")
+    await t.do("GM", "gm damage", character="Orc", damage=99)
+    await t.click("GM", "End the fight")
+    await t.click("GM", "Share all the loot")
+    for _ in range(2):
+        await t.click("Ash", "Take Glaive")
+    assert await carried(t, "Ash") == ["Blade", "Glaive", "Glaive 2"]
+
+
+async def test_a_weapon_that_was_given_in_mid_fight_and_lost_again_is_not_loot_as_well(t):
+    await t.fight([sheet("Ash", weapons=[], reach=3)], [], start=False)
+    await t.upload("GM", sheet("Orc", weapons=[GLAIVE]), npc=True)
+    await t.do("GM", "encounter add", character="Orc", count=2, reactions="pass")
+    await t.do("GM", "encounter start")
+    await t.do("GM", "gm damage", character="Orc 1", damage=99)
+    await t.do("Ash", "act", action="pick-up")
+    await t.do("GM", "weapon give", name="Glaive", to="Ash")
+    await t.do("GM", "gm damage", character="Ash", damage=99)
+    await t.do("GM", "gm skip")
+    assert "takes Glaive from Ash" in await t.do("GM", "act", action="pick-up", character="Orc 2")
+    await t.do("GM", "gm damage", character="Orc 2", damage=99)
+    assert "The fallen left: Glaive." in await t.do("GM", "encounter end") and await carried(t, "Ash") == ["Glaive"]

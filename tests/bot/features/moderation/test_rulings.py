@@ -81,3 +81,9 @@ async def test_a_fighter_and_a_character_outside_the_fight_are_wounded_together(
     await t.upload("Cy", sheet("Cy"))
     told = await t.do("GM", "gm damage", character="Ash, Cy", damage=2)
     assert "Cy takes 2 damage" in told and "undo leaves it" in told and await t.of("Ash", "damage") == 2
+
+
+async def test_a_name_that_is_made_of_other_names_and_commas_is_one_name(t):
+    await t.fight(["Ash", "Ash,Bo,Ash,Bo,Ash"], ["Bo"])
+    await t.do("GM", "gm damage", character="Ash,Bo,Ash,Bo,Ash", damage=2)
+    assert [fighter.damage for fighter in await t.encounter()] == [0, 2, 0]

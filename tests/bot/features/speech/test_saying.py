@@ -35,10 +35,10 @@ async def test_speech_in_an_open_window_takes_no_action_and_leaves_the_window_la
 
 async def test_a_gm_narrates_or_speaks_as_anyone_and_is_shown_to(t):
     await t.fight(["Alice"], ["Bo"], wolves=1)
-    assert "💬 The narrator\n> Mist rises.\nNarration by the GM" in await t.do("GM", "say", text="Mist rises.")
+    assert "📜 The narrator\n> Mist rises.\nNarration by the GM" in await t.do("GM", "say", text="Mist rises.")
     assert "💬 Wolf\n" in await t.do("GM", "say", text="Grr", character="wolf")
     assert "💬 Al\n> “Ale?”\nSaid in character, by the GM" in await t.do("GM", "say", text="Ale?", character="Al")
-    assert "**The narrator**: “Mist rises.”" in await log_of(t)
+    assert "> 📜 The GM narrates: Mist rises." in await log_of(t)
 
 
 @pytest.mark.parametrize(
