@@ -1,6 +1,7 @@
 """Private messages that tell a GM about lurkers. Every `view` here must be a GM's."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from bot.controls.base import Control
@@ -27,6 +28,10 @@ class RevealButton(Control, verb="reveal"):
     """Reveals one group of lurkers, or all of them if `group` is 0. `group` is a hash of the name, from `name_key`."""
 
     group: int = 0
+
+
+class DropLurkersButton(Control, verb="no-lurkers"):
+    """Removes all the lurkers, so that the fight can be decided."""
 
 
 def described(npcs: Sequence[Npc], names: Mapping[int, str] = {}) -> list[str]:
@@ -93,14 +98,16 @@ def offer(view: View) -> Message:
     """Tells the GM that only the lurkers keep the fight from being decided, and asks to reveal or remove them."""
     lead = (
         f"Nobody in {bold(view.fight.name)} has an enemy left standing, but the fight is not over: a lurker is still "
-        f"waiting to come in. Reveal it to play on. To finish without it, use /gm remove `{ALL_LURKERS}`."
+        f"waiting to come in. Reveal it to play on, or finish without it."
     )
-    return waiting(view, lead)
+    asked = waiting(view, lead)
+    return replace(asked, rows=(*asked.rows, (Button("Finish without them", DropLurkersButton(**this_fight(view))),)))
 
 
 def by_direct_message(offered: Message, channel: int) -> Message:
     """Converts the `offer` message to a direct message, without the buttons, which only work in the channel."""
-    return Message(clip(f"A fight in <#{channel}> needs you. Use /gm reveal there.\n{offered.content}", CONTENT_LIMIT))
+    lead = f"A fight in <#{channel}> needs you. Use /gm reveal there, or /gm remove `{ALL_LURKERS}`."
+    return Message(clip(f"{lead}\n{offered.content}", CONTENT_LIMIT))
 
 
 def renumbered(changes: Sequence[tuple[str, str]]) -> str:

@@ -137,7 +137,7 @@ BUTTONS = {
     "foe": (GMS, ("add", 1, "off", "open", 0, "=Wolf")),
     **dict.fromkeys(("show-scene", "scene-foes"), (GMS, (1,))),
     **dict.fromkeys(("scene-tool", "scene-form"), (GMS, (1, "map"))),
-    **dict.fromkeys(("simulate", "gm", "wounds", "wounded", "skip-silent", "autoplay-silent"), (GMS, ())),
+    **dict.fromkeys(("simulate", "no-lurkers", "gm", "wounds", "wounded", "skip-silent", "autoplay-silent"), (GMS, ())),
     "rewind": (GMS, ("redo",)),
     "skip": (GMS, (0,)),
     "stash": (ALL, ()),

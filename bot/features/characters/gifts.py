@@ -81,7 +81,8 @@ async def _store(
     await store_changed(edit, receiver, more)
     await store_changed(edit, giver, less)
     buttons = tuple(moving_gear.equip_buttons(more, now))
-    return Message(told), Message(f"{bold(now.name)} is stowed.", rows=(buttons,)) if buttons else None
+    ask_to_equip = Message(f"{bold(now.name)} is stowed.", rows=(buttons,)) if buttons else None
+    return Message(told + moving_gear.now_in_hand(giver, less)), ask_to_equip
 
 
 @handles(AcceptGiftButton)

@@ -26,7 +26,6 @@ from bot.render.text import escape
 from bot.store import characters, fights
 from bot.store.characters import Character
 from rules import Armor, Invalid, Weapon
-from rules.points.budgets import without_piece
 
 Carried = Literal["weapons", "armor"]
 
@@ -107,7 +106,9 @@ async def _hand_over(
     """
     purpose: Purpose = "loot" if looted_as else "gift"
     more = await save_changed(edit, receiver, moving_gear.carrying(receiver.sheet, piece, looted_as), purpose=purpose)
-    less = [await save_changed(edit, giver, without_piece(giver.sheet, piece), purpose=purpose)] if giver else []
+    less = (
+        [await save_changed(edit, giver, moving_gear.parted_with(giver.sheet, piece), purpose=purpose)] if giver else []
+    )
     told = moving_gear.announcement(escape(giver.name) if giver else "The GM", more, piece)
     edit.audit(told.splitlines()[0], about(giver, receiver))
     if receiver.npc or not (buttons := moving_gear.equip_buttons(more, moving_gear.newest_like(more, piece))):

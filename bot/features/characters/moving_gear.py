@@ -15,7 +15,7 @@ from bot.store.characters import Character
 from rules import Illegal, Sheet, Weapon
 from rules.model.sheet import Slot, check_sheet
 from rules.points.budgets import Piece, with_piece, without_piece
-from rules.points.building import with_weapon
+from rules.points.building import wielding, with_weapon
 
 
 class EquipButton(Control, verb="equip"):
@@ -49,6 +49,24 @@ def newest_like(character: Character, piece: Piece) -> Piece:
     return character.sheet.weapons[-1] if isinstance(piece, Weapon) else character.sheet.armor[-1]
 
 
+def parted_with(sheet: Sheet, piece: Piece) -> Sheet:
+    """Returns the sheet less the piece. If that empties the main hand, the first stowed weapon that fits is drawn."""
+    left = without_piece(sheet, piece)
+    if sheet.in_slot("main") and not left.in_slot("main"):
+        for weapon in left.weapons:
+            if weapon.slot == "stowed" and 0 < weapon.hands <= left.free_hands:
+                return wielding(left, weapon.name, "main")
+    return left
+
+
+def now_in_hand(old: Character, new: Character) -> str:
+    """Returns " Ash now holds Sabre." if the character has given away what was in its main hand, and else ""."""
+    main = new.sheet.in_slot("main")
+    if old.sheet.in_slot("main") in (None, main):
+        return ""
+    return f" {escape(new.name)} now holds {escape(main.name) if main else 'nothing in the main hand'}."
+
+
 def with_gear(edit: CampaignEdit, character: Character, piece: Piece, *, is_free: bool) -> Character:
     """Returns the character with the piece added. Refuses if it has no room, or must pay and cannot."""
     sheet = carrying(character.sheet, piece)
@@ -59,7 +77,7 @@ def with_gear(edit: CampaignEdit, character: Character, piece: Piece, *, is_free
 
 def without_gear(edit: CampaignEdit, character: Character, piece: Piece) -> Character:
     """Returns the character less the piece, and less the free points that came with it."""
-    sheet, balance = without_piece(character.sheet, piece), character.balance
+    sheet, balance = parted_with(character.sheet, piece), character.balance
     if not balance.is_free(piece):
         return apply_budget(edit.campaign, character, sheet, by_gm=False)
     after, budget = balance.passing_on(piece, sheet), edit.campaign.settings.budget

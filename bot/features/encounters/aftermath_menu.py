@@ -105,7 +105,7 @@ def spoils_menu(
     fielded: Counter[str] = Counter()
     for fighter in (*view.encounter, *view.encounter.departed):
         fielded[fighter.side] += points(fighter.own_sheet)
-    lines, rows = [lead, f"**After {escape(view.fight.name)}**"], list[Row]()
+    lines, rows = [lead, f"**After the fight:** {escape(view.fight.name)}"], list[Row]()
     if paid := view.fight.awarded:
         lines.append(f"This fight has been paid already: {plural(paid, 'point')} each. /campaign award gives more.")
     elif party:

@@ -137,4 +137,7 @@ def _roll_lines(weeks: list[Week]) -> str:
     rolls = [week.rolled for week in weeks if week.rolled]
     if len(rolls) > _ROLLS_SHOWN:
         return f"\n-# doubled in {sum(success for *_, success in rolls)} of {len(rolls)} weeks"
-    return "".join(f"\n-# {spell_out(own)} against {spell_out(other)}{': doubled' * won}" for own, other, won in rolls)
+    return "".join(
+        f"\n-# {spell_out(own)} against {spell_out(other)}{': doubled' if won else ': not doubled'}"
+        for own, other, won in rolls
+    )

@@ -130,7 +130,10 @@ async def put_back(request: Request, id: int, character: int, key: int) -> Reply
         await stash.add(edit.conn, edit.campaign.id, [item.piece], item.fight)
         shown = await stash_message(edit.conn, edit.campaign.id)
     await update_fights(request, edit, [changed])
-    return Reply(Message("It is back in the stash."), Message(told, shown.card, shown.rows))
+    return Reply(
+        Message(f"It is back in the stash.{moving_gear.now_in_hand(holder, changed)}"),
+        Message(told, shown.card, shown.rows),
+    )
 
 
 def _is_unchanged(holder: Character, piece: Piece, item: Item) -> bool:

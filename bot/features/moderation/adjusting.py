@@ -5,20 +5,27 @@ from functools import partial
 from typing import Literal
 
 from bot import limits, refusals
+from bot.core.context import load_fight
+from bot.core.current_campaign import campaign_of
+from bot.core.handlers import handles
+from bot.core.permissions import require_gm
 from bot.core.request import Reply, Request
 from bot.core.scene_editing import SceneBeingEdited, reply_to_gm, take_gm_step
 from bot.core.scene_lookup import SceneRef
 from bot.core.seating import side_named
 from bot.core.step import FightStep
 from bot.core.take_step import ChooseAudience
+from bot.errors import Stale
 from bot.features.encounters import lurkers
 from bot.features.encounters.secrecy_warnings import hidden_fighter_warning
 from bot.features.encounters.tempers import Nature
 from bot.fight.automatic import autoplay
 from bot.fight.npc import Npc
 from bot.fight.seat import Autoplay
+from bot.fight.who import ALL_LURKERS
 from bot.files.sheets.sheet_edits import given
 from bot.render import lurker_list
+from bot.render.lurker_list import DropLurkersButton
 from bot.render.message import Message
 from rules import Fighter, Illegal, Invalid
 from rules.commands import Adjust, Command, Leave, SetTemper
@@ -168,3 +175,11 @@ async def remove(request: Request, character: str, scene: SceneRef | None = None
         else:
             await step.apply_undoable(*(Leave(fighter.id) for fighter in step.find_all(character)))
     return await reply_to_gm(step)
+
+
+@handles(DropLurkersButton)
+async def _remove_all_lurkers(request: Request) -> Reply:
+    if not (await load_fight(request)).fight.lurkers:
+        require_gm(request, await campaign_of(request))
+        raise Stale("Nobody is lurking any more. /status shows the fight.")
+    return await remove(request, ALL_LURKERS)

@@ -26,6 +26,7 @@ from bot.render.message import CONTENT_LIMIT, Message
 from bot.render.text import bold, listing, pages
 from bot.store import audit, characters, fight_log
 from bot.store.characters import Character
+from rules import Illegal
 from rules.events import Rolled
 from rules.model.sheet import check_sheet
 from rules.points.building import rebased
@@ -48,6 +49,11 @@ async def rewind(request: Request, what: Literal["undo", "redo"]) -> Reply:
     def audience(context: FightContext) -> Audience:
         return "gm" if undo.latest_point(context.fight, what).secret else "everyone"
 
+    if not request.encounter_id and await request.app.batches.live_in(request.channel) is None:
+        raise Illegal(
+            f"There is no encounter in this channel to {what} anything in. Between fights, /gm heal takes back a wound "
+            "and /gm damage a healing, and both take Party or several names. For a scene, give the scene option."
+        )
     # The server's lock is needed because undoing a granted manoeuvre also changes the stored sheet.
     async with request.app.server_lock(request.server), take_step(request, gm=True, audience=audience) as step:
         point = undo.latest_point(step.fight, what)

@@ -133,6 +133,9 @@ def menu_reply(context: FightContext, menu: ActionMenu, page: PageOf | None = No
         why = f"{fighter.name} has no action left. They come back at the end of its own turn."
     except Refusal as refusal:
         why = f"{refusal.cause}." if refusal.code else refusal.reason
+    if is_gm and context.encounter.holder and not (context.fight.paused or context.fight.seats[fighter.id].user):
+        # The GM has come for the tools, and not to act with that NPC.
+        why = "None of your NPCs can act now."
     waiting = side_buttons.waiting_menu(view, mine, why)
     if is_gm:
         waiting = Message(f"{waiting.content}\n{gm_tools.PURPOSE}", rows=(*waiting.rows, *gm_tools.rows(view)))

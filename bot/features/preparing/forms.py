@@ -12,6 +12,7 @@ from rules.model.goals import GoalKind
 from rules.model.grid import Terrain
 
 NO_MAP, NO_GOAL = "none", "none"
+USUAL_ROUNDS = 3
 _BLANK_MAPS = ((8, 6), (12, 8), (16, 12), (24, 16))
 _TERRAINS: dict[Terrain, str] = {
     "wall": "Blocks moves and shots",
@@ -22,7 +23,7 @@ _TERRAINS: dict[Terrain, str] = {
     "open": "Rubs the terrain out",
 }
 _GOALS: dict[GoalKind, tuple[str, str]] = {
-    "survive": ("Survive", "Hold out for the rounds that you pick"),
+    "survive": ("Survive", f"Hold out for {USUAL_ROUNDS} rounds, or for as many as you pick"),
     "defeat": ("Defeat someone", "Bring down the NPC that you pick"),
     "escape": ("Escape", "Everyone must flee, or only the NPC that you pick"),
     "protect": ("Protect someone", "The side loses if that NPC falls"),
@@ -85,7 +86,7 @@ def _goal(context: FightContext) -> Iterable[FormField]:
     kinds += [Option("No goal", NO_GOAL, "Removes the side's goals")] * bool(encounter.goals)
     yield FormField("kind", "Goal", required=True, options=tuple(kinds))
     if npcs := tuple(Option(fighter.name, fighter.name, fighter.side) for fighter in encounter)[:OPTION_LIMIT]:
-        yield FormField("who", "Whom to defeat, protect or get out", options=npcs)
+        yield FormField("who", "Whom (an NPC that is not lurking)", options=npcs)
     rounds = tuple(Option(f"Until the end of round {n}", str(n)) for n in range(1, 13))
     yield FormField("rounds", "How long to survive, or a time limit", options=rounds)
     sides = dict.fromkeys((PARTY, *(fighter.side for fighter in encounter)))

@@ -12,8 +12,8 @@ from bot.core.scene_lookup import find_own_scene
 from bot.features.encounters import maps
 from bot.features.goals.goals import set_goal
 from bot.features.moderation import adjusting
-from bot.features.preparing.forms import NO_MAP, SceneForm, form_for
-from rules import Illegal
+from bot.features.preparing.forms import NO_MAP, USUAL_ROUNDS, SceneForm, form_for
+from rules import Illegal, Invalid
 from rules.model.goals import GoalKind
 from rules.model.grid import Terrain
 
@@ -51,7 +51,12 @@ async def submit(request: Request, form: SceneForm) -> Reply:
             return await adjusting.remove(request, who or "", scene)
         case "goal":
             kind = next((x for x in get_args(GoalKind) if x == filled.get("kind")), None)
-            rounds = int(filled["rounds"]) if "rounds" in filled else None
+            rounds = int(filled["rounds"]) if "rounds" in filled else USUAL_ROUNDS if kind == "survive" else None
+            if kind in ("defeat", "protect") and who is None:
+                raise Invalid(
+                    f"That goal needs someone to {kind}. Press Goal again, and pick an NPC under Whom. "
+                    "Players can read the goals, so it must be one that is not lurking."
+                )
             return await set_goal(request, kind, filled.get("side"), who, rounds, scene)
 
 

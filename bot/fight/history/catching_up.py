@@ -26,6 +26,9 @@ def remember(draft: Draft, grouped: GroupedEntries) -> None:
         if fight.recent or fight.last_acted:
             draft.set(recent=(), last_acted={}, before_recent=0)
         return
+    if not (fight.recent or fight.last_acted) and draft.before.encounter.phase != "setup":
+        # The fight has only now come to be played by post.
+        draft.set(before_recent=draft.seq - 1)
     shown = tuple(x for x in (*grouped.announcements, *grouped.finished, *grouped.later) if not is_note(x, "stalled"))
     # Speaking is not acting: a player may say "one moment" before they have read anything.
     if draft.by and draft.audience == "everyone" and not all(is_note(x, "said", "back") for x in draft.entries):

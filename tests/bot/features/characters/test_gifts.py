@@ -79,3 +79,12 @@ async def test_of_two_like_gifts_the_one_that_is_kept_stays_free(t):
         await t.gift("Ash", "weapon", name, "Pip")
         assert "over budget" not in await t.do("GM", "character list")
     assert len(await carried(t, "Pip")) == 4 and "over the" in await t.do("Ash", "character edit", health=13)
+
+
+async def test_whoever_gives_away_the_weapon_in_hand_draws_another_and_is_told(t):
+    await campaign(t, "Ash", "Pip", budget=0)
+    await t.do("Ash", "weapon add", name="Hatchet")
+    await t.gift("Ash", "weapon", "Blade", "Pip")
+    assert "Ash now holds Hatchet" in t.shown() and (await stored(t, "Ash"))["weapons"][0]["slot"] == "main"
+    await t.gift("Ash", "weapon", "Hatchet", "Pip")
+    assert "Ash now holds nothing in the main hand" in t.shown()

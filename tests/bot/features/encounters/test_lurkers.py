@@ -120,7 +120,8 @@ async def test_the_fight_is_not_decided_while_one_waits_and_the_gm_is_offered_it
     await t.do("Ash", "attack", target="Bo")
     assert "won" not in t.shown("Ash") and not (await t.export("Ash"))["decided"]
     assert labels(t.last) == ["More…", "End turn", "Details"]
-    assert labels(t.history("GM")[-1]) == ["Reveal Troll"] and "awaits you" in await t.do("GM", "fights")
+    assert labels(t.history("GM")[-1]) == ["Reveal Troll", "Finish without them"]
+    assert "awaits you" in await t.do("GM", "fights")
     assert "the fight is not over: a lurker is still waiting" in t.shown("GM")
     await t.click("GM", "Reveal Troll")
     await t.do("GM", "gm damage", character="Troll", damage=99)
@@ -308,7 +309,7 @@ async def test_removing_all_lurkers_is_answered_in_private_and_undo_has_the_figh
     await a_lurking_troll(t)
     await t.do("GM", "encounter add", character="Wolf", count=2, lurking=True)
     await t.do("GM", "gm damage", character="Bo", damage=99)
-    assert "/gm remove `All lurkers`" in t.shown("GM")
+    assert "Finish without them" in labels(t.history("GM")[-1])
     assert (await t.do("GM", "gm remove", character="all lurkers")).private and "Party won" in t.shown()
     await t.do("GM", "gm undo")
     assert not (await t.export())["decided"] and len((await t.export())["lurkers"]) == 3

@@ -34,3 +34,11 @@ async def test_on_an_npcs_turn_the_tools_are_one_button_away_and_players_have_no
     await t.more("GM", "GM…")
     assert labels(t.history("GM")[-1]) == ["Undo", "Skip Wolf 1's turn", "Wounds…"]
     assert "Undo" not in await t.click("Ash", "More…")
+
+
+async def test_a_fight_that_only_a_lurker_keeps_going_is_finished_with_a_tap(t):
+    await t.fight(["Ash"], [], wolves=1)
+    await t.do("GM", "encounter add", character="Troll", lurking=True)
+    await t.do("GM", "gm damage", character="Foes", damage=99)
+    await t.click("GM", "Finish without them")
+    assert "End the fight" in labels(t.last) and "Troll" not in t.shown()

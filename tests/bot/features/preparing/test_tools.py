@@ -65,8 +65,8 @@ async def test_a_form_that_cannot_work_says_why_and_leaves_the_card(t):
     assert "Press Map to choose one" in await t.click("GM", "Paint")
     await t.fill("GM", "Map", map=["8x6"])
     assert "is not a square" in await t.fill("GM", "Paint", terrain=["wall"], squares="the door")
-    assert (await t.fill("GM", "Goal", kind=["survive"])).private
-    assert "must survive until the end of round 3" in await t.fill("GM", "Goal", kind=["survive"], rounds=["3"])
+    assert "pick an NPC under Whom" in await t.fill("GM", "Goal", kind=["defeat"])
+    assert "must survive until the end of round 3" in await t.fill("GM", "Goal", kind=["survive"])
     await t.fill("GM", "Paint", terrain=["wall"], squares="C3")
     assert "lose its terrain" in await t.fill("GM", "Map", map=["none"])
 

@@ -115,3 +115,12 @@ async def test_the_gm_is_told_when_a_turn_limit_has_run_out_on_everyone(t):
     await t.wait(4 * 3600)
     assert "play has stopped: nobody is acting" in call_to(t, "GM").content and t.last.id == t.tracker.id
     assert [user.id for user in call_to(t, "GM").mentions] == [t["GM"].id]
+
+
+async def test_what_happened_before_a_fight_went_on_by_post_is_in_status(t):
+    await t.fight(["Ash", "Pip"], ["Bo"])
+    await t.do("GM", "gm damage", character="Pip", damage=3)
+    await t.do("GM", "encounter settings", window="12h")
+    await t.do("Ash", "done")
+    assert "/status has the earlier part" in call_to(t, "Pip").content
+    assert "The GM deals Pip 3 damage" in await t.do("Pip", "status")
