@@ -61,6 +61,12 @@ async def in_campaign(conn: AsyncConnection, campaign: int) -> list[Character]:
     return await map_in_slices(_from_row, await conn.execute(query))
 
 
+async def of_players(conn: AsyncConnection, campaign: int) -> list[Character]:
+    """Returns the campaign's player characters, oldest first."""
+    query = select(characters).filter_by(campaign_id=campaign, npc=False).order_by(characters.c.id)
+    return await map_in_slices(_from_row, await conn.execute(query))
+
+
 def _sheet_columns(c: Character) -> dict[str, str]:
     return {
         "sheet": SHEET.dump_json(c.sheet, exclude_defaults=True).decode(),

@@ -96,7 +96,7 @@ async def show(request: Request) -> Reply:
     campaign = await campaign_of(request)
     async with request.app.db.read() as conn:
         channels = await campaigns.bound_channels(conn, campaign.id)
-        heroes = [c.name for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
+        heroes = [c.name for c in await characters.of_players(conn, campaign.id)]
     visible = channels if is_gm(request, campaign) else filter(request.can_view, channels)
     gm_roles = sorted(filter(request.has_role, campaign.gm_roles))
     gms = [*map(mention, sorted(campaign.gms)), *map(role_mention, gm_roles)]

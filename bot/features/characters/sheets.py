@@ -84,8 +84,10 @@ async def show(request: Request, character: str | None) -> Reply:
     campaign, is_theirs = await campaign_of(request), gm or found.owner == request.user
     fighter = await _fighter_of(request, found)
     card = Message(card=character_card(found, campaign.settings.budget, with_secrets=is_theirs, fighter=fighter))
-    async with request.app.db.read() as conn:
-        if found.owner == request.user and (loot := await stash.waiting(conn, campaign.id)):
+    if found.owner == request.user:
+        async with request.app.db.read() as conn:
+            loot = await stash.waiting(conn, campaign.id)
+        if loot:
             card = replace(card, rows=((Button(f"Stash ({len(loot)})", StashButton()),),))
     return Reply(await images.attach_portrait(request, campaign.id, card, found.name, found.portrait))
 

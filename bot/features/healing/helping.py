@@ -45,7 +45,7 @@ async def use(
         chosen = _helping_manoeuvre(helper, manoeuvre)
         record = await request.app.batches.live_in(request.channel)
         async with request.app.db.read() as conn:
-            heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
+            heroes = await characters.of_players(conn, campaign.id)
         lobby = record if record and record.fight.mode.has_gm and record.fight.encounter.phase == "setup" else None
         helped = several.Named(None, campaign, heroes, target).characters if target is not None else [helper]
         if away := next((c for c in (helper, *helped) if c.encounter not in (None, lobby and lobby.id)), None):
@@ -76,7 +76,7 @@ async def helper_between_fights(request: Request, typed: str | None) -> Characte
     if (campaign := await find_campaign(request)) is None:
         return None
     async with request.app.db.read() as conn:
-        heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
+        heroes = await characters.of_players(conn, campaign.id)
     own = [c for c in heroes if c.owner == request.user]
     if typed is None:
         return roster.active([c for c in own if record and c.encounter == record.id] or own)

@@ -66,7 +66,7 @@ async def rest(
         limits.DAYS_RESTED.check(days_rested)
         limits.DIFFICULTY.check(difficulty)
         async with request.app.db.read() as conn:
-            party = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
+            party = await characters.of_players(conn, campaign.id)
             records = await fights.by_ids(conn, list({hero.encounter for hero in party if hero.encounter}))
         heroes = party if character is None else [roster.find(request, party, character, gm=True)]
         lobbies = {record.id: record for record in records if record.fight.encounter.phase == "setup"}

@@ -62,7 +62,8 @@ async def choose(request: Request, value: str) -> Reply:
 async def take(request: Request, id: int) -> Reply:
     """Moves the item to the caller's character. Of two who reach for it, the second gets a like one or is told."""
     async with edit_campaign(request) as edit:
-        items, everyone = await stash.everything(edit.conn, edit.campaign.id), await _heroes(edit)
+        items = await stash.everything(edit.conn, edit.campaign.id)
+        everyone = await characters.of_players(edit.conn, edit.campaign.id)
         wanted = next((item for item in items if item.id == id), None)
         taker, changed = await _taker(edit, everyone, wanted), None
         alike = [x for x in items if wanted and x.piece == wanted.piece and x.id >= id]
@@ -77,10 +78,6 @@ async def take(request: Request, id: int) -> Reply:
     if not (item and changed):
         return Reply(Message(_why_not(wanted, taker, everyone)), update=update)
     return Reply(_taken(changed, item, await update_fights(request, edit, [changed])), update=update)
-
-
-async def _heroes(edit: CampaignEdit) -> list[Character]:
-    return [c for c in await characters.in_campaign(edit.conn, edit.campaign.id) if not c.npc]
 
 
 async def _taker(edit: CampaignEdit, everyone: list[Character], item: Item | None) -> Character:
@@ -116,7 +113,8 @@ def _taken(taker: Character, item: Item, fighting: list[Character]) -> Message:
 async def put_back(request: Request, id: int, character: int, key: int) -> Reply:
     """Returns what was taken to the stash, and shows the channel that it is there again."""
     async with edit_campaign(request) as edit:
-        holder = by_name_or_id(request, await _heroes(edit), character, gm=edit.is_gm)
+        heroes = await characters.of_players(edit.conn, edit.campaign.id)
+        holder = by_name_or_id(request, heroes, character, gm=edit.is_gm)
         roster.require_theirs(request, holder, gm=False)
         item = next((x for x in await stash.everything(edit.conn, edit.campaign.id) if x.id == id), None)
         piece = moving_gear.piece_with(holder.sheet, key)

@@ -31,7 +31,7 @@ async def wound(request: Request, character: str, damage: int, stun: int, healin
     limits.STUN_DEALT.check(stun)
     record = await request.app.batches.live_in(request.channel)
     async with request.app.db.read() as conn:
-        heroes = [c for c in await characters.in_campaign(conn, campaign.id) if not c.npc]
+        heroes = await characters.of_players(conn, campaign.id)
     named = several.Named(FightContext(request, record) if record else None, campaign, heroes, character)
     if named.characters and not damage:
         raise Invalid("Stun is gone between fights, so only damage counts. Give an amount of damage.", "healing")
