@@ -104,8 +104,12 @@ MEMORY_FOR_A_PICTURE = 1024 * MIB
 # A campaign's pictures, in number and in bytes. The size leaves most of an export free for its fights.
 MAX_PICTURES, MAX_PICTURES_OF_A_CAMPAIGN = 1000, 24 * MIB
 
-# /spar
+# /spar and /duel
 SPARRING_FOES = Range("a count", 1, MAX_FIGHTERS - 1)
+RATED_DUELS_OF_A_PAIR = 3
+"""How many duels between the same two members are rated in 24 hours."""
+MAX_THREADS_WAITING = 100
+"""How many of a server's spars and duels may wait at once for Discord to open their threads."""
 
 # /roll
 ROLL_MODIFIER = Range("a modifier", -999, 999)
@@ -123,7 +127,7 @@ class Rate(NamedTuple):
 
 # Each member's quotas
 SECONDS_OF_LONG_WORK = Rate(300, 1 / 5)
-"""Time that a member may use on campaign exports, imports and simulations. Deleting their data gets as much again."""
+"""Time that a member may use on exports, imports, simulations and reviews. Deleting their data gets as much again."""
 SECONDS_FOR_A_CAMPAIGN_FILE = 15
 """Taken from `SECONDS_OF_LONG_WORK` for each campaign export or import, on top of the time that it takes."""
 SECONDS_OF_READING = Rate(30, 1 / 4)
@@ -132,6 +136,7 @@ SECONDS_OF_READING = Rate(30, 1 / 4)
 MAX_QUEUED_OF_A_MEMBER, MAX_QUEUED_OF_A_SERVER = 3, 12
 CHALLENGES = Rate(10, 1 / 60)
 SPARS = Rate(30, 1 / 10)
+NEW_THREADS = Rate(10, 1 / 60)
 SPEECH = Rate(10, 1 / 5)
 PUBLIC_QUESTIONS = Rate(15, 1 / 20)
 """Party checks, gifts and requests for a manoeuvre, each of which notifies someone."""

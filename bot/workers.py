@@ -33,7 +33,7 @@ async def in_a_worker(begin: Callable[..., Work], *args: Any) -> AsyncIterator[R
 
     The subprocess is killed when the block ends. A `Refusal` raised in the subprocess is raised again here.
     """
-    secrets = ("DISCORD_TOKEN", "DATABASE_URL")
+    secrets, job = ("DISCORD_TOKEN", "DATABASE_URL"), await asyncio.to_thread(pickle.dumps, (begin, args))
     worker = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-c", "from bot.workers import serve; serve()"),
         stdin=asyncio.subprocess.PIPE,
@@ -55,7 +55,7 @@ async def in_a_worker(begin: Callable[..., Work], *args: Any) -> AsyncIterator[R
 
     try:
         assert worker.stdin
-        worker.stdin.write(pickle.dumps((begin, args)))
+        worker.stdin.write(job)
         yield resume_in_worker
     finally:
         with suppress(ProcessLookupError):

@@ -101,6 +101,12 @@ class SpoilsButton(Control, verb="spoils"):
     fight: int
 
 
+class ReviewButton(Control, verb="review"):
+    """Shows how the finished fight with this id turned."""
+
+    fight: int
+
+
 class DetailsButton(Control, verb="details"):
     """Shows a page of the dice and modifiers of the exchanges that ended in steps `first` to `last` of a fight.
 

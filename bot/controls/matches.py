@@ -33,3 +33,11 @@ class NextSceneButton(Control, verb="next-scene"):
 
 class AdventureButton(Control, verb="adventure"):
     """Starts the ready-made adventure in this channel, as a spar."""
+
+
+class DailyButton(Control, verb="daily"):
+    """Starts today's daily fight."""
+
+
+class RankedDuelButton(Control, verb="ranked"):
+    """Challenges anyone to a ranked duel."""

@@ -1,5 +1,7 @@
 """Saves a step of a fight that is played in a channel: writes its state and log, and sets its timer."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -16,9 +18,11 @@ from bot.fight.automatic import advance
 from bot.fight.draft import Draft
 from bot.fight.entries import LogEntry
 from bot.fight.history import undo
+from bot.fight.state import Choice
 from bot.fight.visible import visible
+from bot.ratings import Rating
 from bot.render.audit import audit_lines
-from bot.store import audit, characters, fight_log, fights, results
+from bot.store import audit, characters, fight_log, fights, ladder, results
 from bot.store.connection import statements
 
 
@@ -47,27 +51,40 @@ class ChannelFight:
         if draft.is_undo_point and not draft.entries and draft.fight.lurkers != draft.before.lurkers:
             assert draft.audience == "gm", "players could notice a change to the lurkers alone"
         _replace_a_former_gm(step)
-        callers_entries = list(draft.entries)
+        callers_entries, choice = list(draft.entries), undo.players_choice(draft)
         await app.background.work_in_slices(self.campaign.server, draft.fight.is_heavy, advance.moves(draft))
-        grouped = advance.wrap_up(draft)
-        has_changed = not self.id or draft.entries or step.also_write or draft.fight != draft.before
-        if has_changed:
-            await self._store(step, callers_entries)
-            if draft.fight.ended and draft.fight.has_pictures:
-                images.sweep_soon(app, self.campaign)
+        is_rated_now = draft.fight.match and draft.fight.match.ranked and matches.has_just_finished(draft)
+        async with self._rating(step) if is_rated_now else nullcontext():
+            grouped = advance.wrap_up(draft)
+            has_changed = not self.id or draft.entries or step.also_write or draft.fight != draft.before
+            if has_changed:
+                await self._store(step, callers_entries, choice)
+        if has_changed and draft.fight.ended and draft.fight.has_pictures:
+            images.sweep_soon(app, self.campaign)
         if not self._record.live:
             return None
         app.deadlines.arm(self.id, self._record.channel, draft.fight.wake_at)
         return CommittedStep(self._record, draft, grouped, step.also_post) if has_changed else None
 
-    async def _store(self, step: FightStep, callers_entries: list[LogEntry]) -> None:
+    @asynccontextmanager
+    async def _rating(self, step: FightStep) -> AsyncIterator[None]:
+        """Rates the duel. Until the block has stored it no other is rated, since that may have the same player."""
+        app, pair = step.request.app, list(step.fight.players)
+        async with app.ladder_lock(self.campaign.id):
+            async with app.db.read() as conn:
+                known = await ladder.standings(conn, self.campaign, pair)
+                played = await ladder.recent_duels(conn, self.campaign.id, pair, step.draft.now)
+            matches.rate(step.draft, self.campaign.season, {user: known.get(user, Rating()) for user in pair}, played)
+            yield
+
+    async def _store(self, step: FightStep, callers_entries: list[LogEntry], choice: Choice | None) -> None:
         draft, request = step.draft, step.request
         tip_given = await first_times.choose_tip(step)
-        snapshot = undo.snapshot_of(draft.before) if draft.needs_a_snapshot else None
+        snapshot = undo.snapshot_of(draft.before, choice) if draft.needs_a_snapshot or choice else None
         row = fight_log.StepRow(
             draft.seq, draft.now, draft.by, request.id, tuple(draft.entries), snapshot, self._record.state
         )
-        has_new_results = matches.results(draft.fight) != matches.results(draft.before)
+        has_new_results = (outcome := results.rows_for(draft.fight)) != results.rows_for(draft.before)
         same_fighters = not draft.fight.ended and draft.before.encounter.order == draft.encounter.order
         if self.id and same_fighters and not (step.also_write or step.audited or has_new_results):
             # Most steps write only the fight and its log, and can share a transaction with other fights' steps.
@@ -85,7 +102,7 @@ class ChannelFight:
             for write in step.also_write:
                 await write(conn)
             if has_new_results:
-                await results.store(conn, self.id, draft.fight)
+                await results.store(conn, self.id, outcome)
             if step.audited:
                 text = audit_lines.step_audit(visible(self.id, draft.fight, gm=True), callers_entries, step.also_audit)
                 line = audit_lines.about_a_fight(draft.now, request.user, text, draft.fight)

@@ -138,10 +138,7 @@ class FightContext:
         if self.fight.mode is DUEL or (self.fight.mode is SPAR and self.encounter.phase != "setup"):
             if self.request.user in self.fight.awaited():
                 raise Forbidden("You have no fighter in this encounter. Press Accept to take up the challenge.")
-            raise Forbidden(
-                "You have no fighter in this encounter. "
-                "Watch, or call for a /spar or /duel in another channel or thread."
-            )
+            raise Forbidden("You have no fighter in this encounter. Watch, or start your own with /spar or /duel.")
         if self.is_gm:
             raise Forbidden(
                 "You have no fighter in this encounter. Add one with /encounter add, or name one with character."

@@ -60,6 +60,12 @@ class Request:
 
     Returns whether each is a bot, by id. Returns None if Discord does not answer.
     """
+    in_bots_thread: bool = False
+    """Whether the channel is a thread that the bot started."""
+    threads_go_in: int | None = None
+    """The channel in which to open a public thread for the caller: this one or its parent. None if neither will do."""
+    missing_for_a_thread: tuple[str, ...] = ()
+    """Permissions that the bot needs to open a thread there and play in it, and lacks."""
     encounter_id: int = 0
     moment: int = 0
     """Which window or chance to act the control was made for, as the number of the step that began it. 0 for any."""

@@ -95,6 +95,11 @@ def act_as_gm(step: FightStep) -> None:
 
 def _require_gm_rights(step: FightStep) -> None:
     require_gm(step.request, step.campaign)
+    if step.fight.match and step.fight.match.counts:
+        raise Forbidden(
+            "This fight counts for the ladder, so no GM may change it. "
+            "A GM who is not playing can still stop it, with /encounter end."
+        )
     if not step.is_gm:
         raise Forbidden(
             "Only a GM who is not in this duel can do that. Fight it out, or leave it with /encounter leave."

@@ -24,6 +24,7 @@ from bot.delivery.refresh_limit import RefreshLimit
 from bot.delivery.shown_time import ShownTime
 from bot.delivery.transport.channel import DISCORD_ERRORS, TOKEN_LIFE, UNKNOWN_CHANNEL, Channel
 from bot.delivery.transport.nonces import Nonces
+from bot.delivery.transport.threads import FightThreads
 from bot.fight.visible import View
 from bot.render.results import Post, final_posts
 from bot.store import fights
@@ -42,6 +43,7 @@ class SharedServices(NamedTuple):
     progress: ProgressSaver
     refreshes: RefreshLimit
     nonces: Nonces
+    threads: FightThreads
     client: discord.Client
     channel_lock: Callable[[int], asyncio.Lock]
     live_in: Callable[[int], Awaitable[fights.FightRecord | None]]
@@ -283,6 +285,10 @@ class Publisher:
     async def _refresh(self, view: View) -> None:
         seq = self._posted
         await self.live.refresh(view, seq, is_outdated=lambda: bool(self._publications))
+        if self.state.shown < view.fight.archive_step <= seq:
+            while self.live.deleting:  # noqa: ASYNC110
+                await asyncio.sleep(_POLL_INTERVAL)
+            await self._shared.threads.archive(self.channel.server, self.channel.channel_id)
         self.state.shown = seq
         self.state.save()
         if view.fight.ended and (self._was_delayed or view.fight.mode.has_gm):

@@ -19,6 +19,7 @@ from bot.delivery.shown_time import OnShown, ShownTime
 from bot.delivery.transport.channel import TOKEN_LIFE, Channel, InteractionToken
 from bot.delivery.transport.nonces import Nonces
 from bot.delivery.transport.rate_limit import RateLimiter
+from bot.delivery.transport.threads import FightThreads
 from bot.store import fights
 from bot.store.batches import Batches
 from bot.store.connection.database import Database
@@ -37,6 +38,7 @@ class Publishers:
         batches: Batches,
         background: Background,
         limiter: RateLimiter,
+        threads: FightThreads,
         client: discord.Client,
         channel_lock: Callable[[int], asyncio.Lock],
         on_shown: OnShown,
@@ -52,6 +54,7 @@ class Publishers:
             self.progress,
             RefreshLimit(),
             Nonces(lambda: client.http.token),
+            threads,
             client,
             channel_lock,
             batches.live_in,

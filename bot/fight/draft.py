@@ -7,8 +7,8 @@ from typing import Any, Literal
 from bot.fight.entries import LogEntries, LogEntry, Note, NoteKind
 from bot.fight.identity import with_labels_and_colours
 from bot.fight.state import Fight, Grant, Window
-from rules import Encounter
-from rules.commands import Command
+from rules import Encounter, Illegal
+from rules.commands import Command, Declare, PlanAction
 from rules.engine import apply_together
 from rules.events import Change, Changed, Event, TurnBegan
 from rules.model.dice import Roll
@@ -97,6 +97,8 @@ class Draft:
     def apply(self, *commands: Command) -> None:
         """Runs the commands through the engine and logs the events. If play moved on, restarts the timer."""
         old = self.encounter
+        if self.fight.match and self.fight.match.counts and any(map(_claims_a_bonus, commands)):
+            raise Illegal("This fight counts for the ladder, and no GM is there to judge a bonus. Leave modifier out.")
         new, events = apply_together(old, commands, self.roll)
         self.commands += commands
         entries = events if new.round == old.round else _with_rounds(events, old.round)
@@ -188,6 +190,10 @@ class Draft:
         window = self.fight.window
         if window and user in window.top_ups:
             self.set(window=window.but(top_ups={**window.top_ups, user: 0}))
+
+
+def _claims_a_bonus(command: Command) -> bool:
+    return isinstance(command, Declare | PlanAction) and command.action.modifier > 0
 
 
 def _with_rounds(events: Iterable[Event], round: int) -> Iterator[LogEntry]:

@@ -15,6 +15,7 @@ NoteKind = Literal[
     "back", "sheet-gone", "stays-out", "round", "autoplay", "by-hand", "endless", "yields", "gave-way", "declined",
     "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud", "first-gm", "follows",
     "advice", "reopened", "said", "described", "stalled",
+    "fights-as", "wins", "loses", "draws", "no-contest", "unrated", "first-try", "later-try",
 ]  # fmt: skip
 NOTE_TEXTS: dict[NoteKind, str] = {
     "opened": "The encounter is opened.",
@@ -53,6 +54,14 @@ NOTE_TEXTS: dict[NoteKind, str] = {
     "advice": "💡 {text}",
     "reopened": "The result no longer stands, and the fight goes on.",
     "order-ended": "{who} cannot repeat that attack.",
+    "fights-as": "{user} fights as {who}, at {text} points.",
+    "wins": "🏆 {user} wins, as {who}. {text}",
+    "loses": "{user} loses, as {who}. {text}",
+    "draws": "{user} draws, as {who}. {text}",
+    "no-contest": "No blow was struck, so this counts as neither a win nor a loss, and is not rated.",
+    "unrated": "This duel is not rated: {text}.",
+    "first-try": "The daily fight: everyone gets this hero and these foes today. This is your first try, so it counts.",
+    "later-try": "The daily fight again, for practice. Only your first try counts.",
 }
 """What the channel is told for each kind of note. The kinds that are missing here are worded in `narration`."""
 

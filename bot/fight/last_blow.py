@@ -1,6 +1,6 @@
 """The latest attack of a fight. The map draws it as an arrow, and a message with no blow of its own repeats it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.fight.entries import LogEntry
@@ -21,12 +21,21 @@ class Blow(Value):
     """The key of the action type."""
 
 
+def blows_in(entries: Sequence[LogEntry]) -> list[Blow]:
+    """Returns the rolls against another fighter among the entries, each with the wound that it dealt."""
+    return list(_newest_first(entries))[::-1]
+
+
 def last_blow_in(entries: Sequence[LogEntry]) -> Blow | None:
-    """Returns the last roll against another fighter among the entries, with the wound that it dealt."""
+    """Returns the last of `blows_in`, if there is one."""
+    return next(_newest_first(entries), None)
+
+
+def _newest_first(entries: Sequence[LogEntry]) -> Iterator[Blow]:
     wound = None
     for entry in reversed(entries):
         if isinstance(entry, Rolled) and entry.deed and entry.target is not None:
             amounts = (wound.damage, wound.stun) if wound and wound.by == entry.fighter else (0, 0)
-            return Blow(entry.fighter, entry.target, entry.success, *amounts, deed=entry.deed)
+            yield Blow(entry.fighter, entry.target, entry.success, *amounts, deed=entry.deed)
+            wound = None
         wound = entry if isinstance(entry, Wounded) else wound
-    return None

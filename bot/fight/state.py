@@ -12,6 +12,7 @@ from bot.fight.last_blow import Blow
 from bot.fight.mode import DUEL, ENCOUNTER, SPAR, Mode
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
+from bot.ratings import Rating
 from rules import Action, Encounter, Fighter, Manoeuvre
 from rules.model.value import Value
 from rules.policy import Level
@@ -23,6 +24,8 @@ BY_POST = 300
 _HEAVY_ABOVE = 4000
 """Map squares times fighters above which a fight `is_heavy`. Searching this many squares takes about 40 ms."""
 UNDO_DEPTH = 20
+REVIEW_DEPTH = 500
+"""A review covers at least this many of a fight's last steps, since their snapshots are kept."""
 PARTY, FOES = "Party", "Foes"
 WAITING_FOR_STAKES = 0
 """The key in `Window.waits` for a GM who has to decide what an improvised action does. Fighter ids start at 1."""
@@ -96,6 +99,17 @@ class Chosen:
 
 
 @dataclass(frozen=True)
+class RatedDuel:
+    """What a ranked duel did to the ladder. It names fighters and not users, so /privacy has nothing to erase here."""
+
+    season: int
+    at: float
+    after: Mapping[int, Rating]
+    """The new rating of each fighter's player."""
+    changes: Mapping[int, int]
+
+
+@dataclass(frozen=True)
 class Match(Value):
     """The settings of a spar or a duel."""
 
@@ -103,7 +117,7 @@ class Match(Value):
     host: int
     """The user who opened the match."""
     invited: int | None = None
-    """The user challenged to the duel."""
+    """The user challenged to the duel, or who accepted it. None while anyone may accept."""
     foe: Chosen | None = None
     """If this or `count` is None, the bot chooses it to suit the party."""
     count: int | None = None
@@ -124,6 +138,26 @@ class Match(Value):
     """Whether the scene is set, and the fight begins when a player presses Ready."""
     variety: int | None = None
     """If the bot chose the foes and the goal: the number that it chose them by, so that a rematch has the same."""
+    points_invited: int | None = None
+    """Until the duel begins: what the challenged user's fighter costs, unless that is a secret."""
+    ranked: bool = False
+    rated: RatedDuel | None = None
+    daily: int = 0
+    """For a daily fight: the number of its day."""
+    first_try: bool = False
+
+    @property
+    def counts(self) -> bool:
+        """Whether the result goes on the ladder. Then neither a GM nor the bot may help anyone."""
+        return self.ranked or self.first_try
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What a player had a fighter do. With no `action`, it passed or ended its turn."""
+
+    fighter: int
+    action: Action | None = None
 
 
 @dataclass(frozen=True)
@@ -137,7 +171,7 @@ class ShownStep(Value):
 @_stored_by_alias
 @dataclass(frozen=True)
 class Snapshot(Value):
-    """The parts of a fight that undo restores. Its only user ids are of those who spoke in its open exchange."""
+    """A fight before a step, for undo and review. Its only user ids are of those who spoke in its open exchange."""
 
     encounter: Encounter
     open_exchange: Annotated[StoredEntries, Field(alias="scene")] = ()
@@ -151,6 +185,8 @@ class Snapshot(Value):
     name: str | None = None
     """The lobby's name, saved because setting a scene changes it."""
     last_blow: Blow | None = None
+    choice: Choice | None = None
+    """What a player did from here, for the review to compare with what else they could have done."""
 
 
 @_stored_by_alias
@@ -243,6 +279,13 @@ class Fight(Value):
     """By post: the step that told the GM of a silent player, or 0 if none has since the timer last started."""
     from_scene: int = 0
     """The id of the scene that a GM set, or 0."""
+    no_contest: bool = False
+    """Whether this is a duel that ended before any blow, and so is neither won nor lost."""
+    in_own_thread: bool = False
+    """Whether this is a match in a thread that the bot opened, and will archive."""
+    archive_at: float | None = None
+    archive_step: int = 0
+    """The step after which the thread is archived, or 0."""
 
     def public_number(self, step: int) -> int:
         """Returns the step's number, not counting GM-only steps. Anyone can read it in a button's id."""
@@ -267,8 +310,8 @@ class Fight(Value):
 
     @property
     def wake_at(self) -> float | None:
-        """When the next timer is due: the deadline, or an earlier reminder."""
-        return min(filter(None, (self.deadline, self.remind_at)), default=None)
+        """When the next timer is due: the deadline, an earlier reminder, or archiving the thread."""
+        return min(filter(None, (self.deadline, self.remind_at, self.archive_at)), default=None)
 
     @property
     def by_post(self) -> bool:
@@ -307,7 +350,9 @@ class Fight(Value):
         return ENCOUNTER if self.match is None else DUEL if self.match.kind == "duel" else SPAR
 
     def allows_gm_rights(self, user: int) -> bool:
-        """Whether a campaign GM has GM rights in this fight. They do not in a duel that they take part in."""
+        """Whether a campaign GM has GM rights in this fight. Not in their own duel, nor in a match that counts."""
+        if self.match and self.match.counts:
+            return False
         duellists = (self.match.host, self.match.invited) if self.match else ()
         return self.mode.playing_gm_keeps_rights or user not in duellists
 
@@ -319,6 +364,11 @@ class Fight(Value):
     def match_is_over(self) -> bool:
         """Whether this is a spar or duel that has finished, and is kept only to offer a rematch."""
         return self.mode.stops_when_decided and self.encounter.decided
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the fight was played, and has been decided or ended."""
+        return self.encounter.decided or (self.ended and self.encounter.phase != "setup")
 
     @property
     def party_has_won(self) -> bool:

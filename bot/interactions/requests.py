@@ -16,7 +16,10 @@ NEEDED = {
     "embed_links": "Embed Links",
     "attach_files": "Attach Files",
     "send_messages_in_threads": "Send Messages in Threads",
+    "create_public_threads": "Create Public Threads",
 }
+_FOR_A_NEW_THREAD = "create_public_threads", "send_messages_in_threads"
+_IN_ANY_CHANNEL = "view_channel", "embed_links", "attach_files"
 _MOST_SEARCH_RESULTS = 100
 _LONGEST_MEMBER_NAME = 32
 
@@ -33,10 +36,17 @@ def roles_of(user: discord.User | discord.Member) -> frozenset[int]:
 
 
 @lru_cache(maxsize=256)
-def _missing(permissions: int, in_a_thread: bool) -> tuple[str, ...]:
-    has, unneeded = discord.Permissions(permissions), "send_messages" if in_a_thread else "send_messages_in_threads"
-    lacking = (name for flag, name in NEEDED.items() if flag != unneeded and not getattr(has, flag))
+def _missing(permissions: int, *wanted: str) -> tuple[str, ...]:
+    has = discord.Permissions(permissions)
+    lacking = (name for flag, name in NEEDED.items() if flag in wanted and not getattr(has, flag))
     return () if has.administrator else tuple(lacking)
+
+
+def _place_for_a_thread(channel: Any) -> int | None:
+    """Only a text channel takes a thread with no first message. A match from a private thread must not go public."""
+    if isinstance(channel, discord.Thread):
+        channel = None if channel.is_private() else channel.parent
+    return channel.id if channel and channel.type is discord.ChannelType.text else None
 
 
 def server_has_role(guild: discord.Guild | None, role: int) -> bool:
@@ -93,7 +103,7 @@ async def _with_name(guild: discord.Guild, name: str) -> list[discord.Member]:
 def request_of(interaction: discord.Interaction, **more: Any) -> Request:
     """Builds the request for the interaction. `more` sets further `Request` fields."""
     thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
-    may = interaction.permissions
+    may, bot_may = interaction.permissions, interaction.app_permissions.value
     return Request(
         app_of(interaction),
         interaction.id,
@@ -103,13 +113,16 @@ def request_of(interaction: discord.Interaction, **more: Any) -> Request:
         interaction.user.id,
         roles_of(interaction.user),
         may.manage_guild or may.administrator,
-        _missing(interaction.app_permissions.value, thread is not None),
+        _missing(bot_may, *_IN_ANY_CHANNEL, "send_messages_in_threads" if thread else "send_messages"),
         interaction.message is not None,
         lambda channel: bool(interaction.guild and interaction.guild.get_channel_or_thread(channel)),
         partial(server_has_role, interaction.guild),
         partial(can_view, interaction),
         thread is not None and thread.owner_id == interaction.user.id,
         find_members=partial(find_members, interaction.guild),
+        in_bots_thread=thread is not None and thread.owner_id == getattr(interaction.client.user, "id", None),
+        threads_go_in=_place_for_a_thread(interaction.channel),
+        missing_for_a_thread=_missing(bot_may, *_FOR_A_NEW_THREAD),
         **more,
     )
 

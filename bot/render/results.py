@@ -12,6 +12,7 @@ from bot.fight.visible import View
 from bot.render.live.prompts import called_up
 from bot.render.live.tracker import with_the_turn
 from bot.render.log.narration import is_public, narrate
+from bot.render.log.report import review_button
 from bot.render.log.story import story
 from bot.render.message import Button, Message
 from bot.render.plain import in_words
@@ -91,10 +92,13 @@ def final_posts(view: View, grouped: GroupedEntries, seq: int, window_step: int 
     found = [Post(Message(page)) for page in _pages(view, announcements)]
     has_a_blow = last_blow_in(rest) is not None
     told = [Post(Message(page), tells_a_blow=has_a_blow) for page in _pages(view, rest)]
-    if told and _has_an_exchange(rest) and view.display != "full":
+    # A match has no report, and its other buttons go when the next fight takes its channel. So Review stays here.
+    buttons = [review_button(view)] * any(is_note(entry, "wins", "loses", "draws") for entry in rest)
+    if _has_an_exchange(rest) and view.display != "full":
         number = view.fight.public_number(seq)
-        details = Button("Details", DetailsButton(view.id, number, number))
-        told[-1] = told[-1]._replace(message=replace(told[-1].message, rows=((details,),)))
+        buttons.append(Button("Details", DetailsButton(view.id, number, number)))
+    if told and buttons:
+        told[-1] = told[-1]._replace(message=replace(told[-1].message, rows=(tuple(buttons),)))
     # Reuse the window's message, unless announcements must come first or play by post needs a new message.
     if told and grouped.finished and not found and not view.fight.by_post:
         told[0] = told[0]._replace(replaces=window_step)

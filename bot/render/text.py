@@ -14,7 +14,7 @@ _LONGEST_QUOTED, _LONGEST_QUOTED_ESCAPED = 700, 880
 """The most characters of a quoted line, before and after escaping. The shortest page holds 900."""
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[>#+-]")
 _LAST_WORD = re.compile(r"(?<= )[^\W\d]{3,}(?: \d+)?$")
-DECORATION = re.compile("[⚔🛡🪖🤝🗡💥💫💡⏳⏰▶⏸⏱⚖🏁💤🤖🏳⏪⏩🛏❗🔵🟥🔶🔺⭐➕💬📜🎯🏃⚠💨]\ufe0f?[ \u00a0]?")
+DECORATION = re.compile("[🏆⚔🛡🪖🤝🗡💥💫💡⏳⏰▶⏸⏱⚖🏁💤🤖🏳⏪⏩🛏❗🔵🟥🔶🔺⭐➕💬📜🎯🏃⚠💨]\ufe0f?[ \u00a0]?")
 """A symbol that plain mode removes."""
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= |$)")
 _LINKS = re.compile(r"@|:(?=//)|(?<=discord)\.|(?<=discordapp)\.", re.IGNORECASE)

@@ -13,6 +13,7 @@ from bot.background import Background
 from bot.delivery.open_menus import OpenMenus
 from bot.delivery.publishers import Publishers
 from bot.delivery.transport.rate_limit import RateLimiter
+from bot.delivery.transport.threads import FightThreads
 from bot.render.message import Message
 from bot.runtime.deadlines import Deadlines
 from bot.runtime.quotas import Quota, WorkQueue
@@ -45,8 +46,16 @@ class App:
         self.menus = OpenMenus(self.background)
         self.deadlines = Deadlines(self.background, partial(on_deadline, self))
         limiter = RateLimiter(len(self.shards) / shard_count)
+        self.threads = FightThreads(client, limiter)
         self.publishers = Publishers(
-            db, self.batches, self.background, limiter, client, self.channel_lock, self.deadlines.note_shown
+            db,
+            self.batches,
+            self.background,
+            limiter,
+            self.threads,
+            client,
+            self.channel_lock,
+            self.deadlines.note_shown,
         )
         self.online_since: dict[int, float] = {}
         """When each shard last connected. An offline shard has no entry."""
@@ -63,15 +72,17 @@ class App:
         self.simulating: dict[int, float] = {}
         """By server: when its running simulation should end."""
         self.long_work = WorkQueue(4, limits.SECONDS_OF_LONG_WORK)
-        """Queue for jobs that may take a minute: importing or exporting a campaign, and simulations."""
+        """Queue for jobs that may take a minute: importing or exporting a campaign, simulations and reviews."""
         self.erasing = WorkQueue(2, limits.SECONDS_OF_LONG_WORK)
         """Queue for deleting a user's data. It is separate, so that their other requests cannot block a deletion."""
         self.reading = WorkQueue(2, limits.SECONDS_OF_READING)
         """Queue for slow reads, such as logs and sheet files. Runs two at once, leaving database connections free."""
         self.challenges, self.spars = Quota(limits.CHALLENGES), Quota(limits.SPARS)
+        self.new_threads = Quota(limits.NEW_THREADS)
         self.speech, self.public_questions = Quota(limits.SPEECH), Quota(limits.PUBLIC_QUESTIONS)
         self.uploads = Uploads()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._ladder_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def shard_of(self, server: int) -> int:
         """Returns the shard that the server is on."""
@@ -89,3 +100,7 @@ class App:
         """Returns the lock for changing the server's campaigns and sheets. Take it before any channel lock."""
         # The key is negated because an old server's first channel has the same id as the server.
         return self._locks.setdefault(-server, asyncio.Lock())
+
+    def ladder_lock(self, campaign: int) -> asyncio.Lock:
+        """Returns the lock that is held while a duel is rated. Take it after the channel's lock."""
+        return self._ladder_locks.setdefault(campaign, asyncio.Lock())

@@ -3,15 +3,15 @@
 from collections import deque
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, literal, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.fight.scenes import Scene
-from bot.store import audit, pictures, scenes
+from bot.store import audit, pictures, results, scenes
 from bot.store.pictures import SentPicture
-from bot.store.schema import characters, encounters, results, steps
+from bot.store.schema import characters, encounters, steps
 
 _FIGHTS_AT_ONCE, _ROWS_AT_ONCE, _BYTES_AT_ONCE = 50, 400, 256 * 1024
 _STATEMENTS_AT_ONCE = 16
@@ -73,10 +73,10 @@ async def _with_steps(conn: AsyncConnection, fights: deque[tuple[int, StoredFigh
 
 @dataclass
 class NewFight:
-    """A fight to insert, with its rows for the `results` table. `claims` has the ids of the characters in it."""
+    """A fight to insert, with its results. `claims` has the ids of the characters in it."""
 
     row: StoredFight
-    results: list[dict[str, Any]]
+    results: results.Rows
     claims: list[int]
     steps: list[StoredStep] = field(default_factory=list)
 
@@ -132,8 +132,7 @@ async def write(conn: AsyncConnection, campaign: int, batch: Batch) -> None:
     logs = [(previous, batch.more_steps), *((id, fight.steps) for id, fight in fights)]
     if rows := [step._asdict() | {"encounter_id": id} for id, log in logs for step in log]:
         await conn.execute(steps.insert(), rows)
-    if rows := [result | {"encounter_id": id} for id, fight in fights for result in fight.results]:
-        await conn.execute(results.insert(), rows)
+    await results.add(conn, {id: fight.results for id, fight in fights})
     if rows := [{"character": claim, "encounter_id": id} for id, fight in fights for claim in fight.claims]:
         await conn.execute(characters.update().where(characters.c.id == bindparam("character")), rows)
     await audit.record(conn, campaign, batch.lines)

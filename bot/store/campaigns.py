@@ -35,6 +35,7 @@ class Campaign:
     benched: frozenset[int]
     claimed: frozenset[int]
     """The self-appointed GMs, who pressed the "I am the GM" button, and the GMs and GM roles that they added."""
+    season: int = 1
 
     def has_gm(self, user: int, roles: frozenset[int]) -> bool:
         """Returns whether the user is a GM of this campaign, directly or through one of `roles`."""
@@ -74,6 +75,7 @@ def from_row(row: Row[*tuple[Any, ...]]) -> Campaign:
         gm_roles=frozenset(subjects["gm-role"]),
         benched=frozenset(subjects["benched"]),
         claimed=frozenset(subjects["claimed"]),
+        season=row.season,
     )
 
 

@@ -1,4 +1,4 @@
-"""Stores a fight's log: one row per step, with its entries (events and announcements) and the state for undo."""
+"""Stores a fight's log: one row per step, with its entries (events and announcements) and the state before it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ _PAGE = 1000
 
 
 class StepRow(NamedTuple):
-    """One row of a fight's log. `snapshot` is the state before the step, kept only if undo can go back to it."""
+    """One row of a fight's log. `snapshot` is the state before the step, if undo or a review needs it."""
 
     seq: int
     at: float
@@ -115,10 +115,16 @@ async def snapshot_at(conn: AsyncConnection, encounter_id: int, seq: int) -> Sna
 
 
 async def snapshots(conn: AsyncConnection, encounter_id: int) -> list[tuple[int, Snapshot]]:
-    """Returns (step number, state before that step) for every step that still has its state saved for undo."""
+    """Returns (step number, state before that step) for every step that still has that state saved."""
+    stored = await stored_snapshots(conn, encounter_id)
+    return await map_in_slices(lambda seq: (seq, codec.load_snapshot(stored[seq])), stored)
+
+
+async def stored_snapshots(conn: AsyncConnection, encounter_id: int) -> dict[int, bytes]:
+    """Like `snapshots`, but still encoded, for a thread to parse."""
     has_snapshot = steps.c.snapshot.is_not(None)
     query = select(steps.c.seq, steps.c.snapshot).where(steps.c.encounter_id == encounter_id, has_snapshot)
-    return await map_in_slices(lambda row: (row.seq, codec.load_snapshot(row.snapshot)), await conn.execute(query))
+    return {row.seq: row.snapshot for row in await conn.execute(query)}
 
 
 async def replace_snapshots(conn: AsyncConnection, encounter_id: int, stored: Mapping[int, bytes]) -> None:

@@ -38,6 +38,7 @@ campaigns = Table(
     Column("created_by", BigInteger),
     Column("had_gm", Boolean, nullable=False),
     Column("settings", Text, nullable=False, server_default="{}"),
+    Column("season", Integer, nullable=False, server_default="1"),
     UniqueConstraint("server_id", "name_key"),
     sqlite_autoincrement=True,
 )
@@ -150,6 +151,32 @@ results = Table(
     Column("user_id", BigInteger, primary_key=True, index=True),
     Column("kind", Text, nullable=False),
     Column("result", Text, nullable=False),
+)
+
+# Each player's rating after each rated duel, derived from the fights too. The row with the most `duels` is current.
+ratings = Table(
+    "ratings",
+    metadata,
+    _foreign_key("encounter_id", "encounters", primary_key=True),
+    Column("user_id", BigInteger, primary_key=True, index=True),
+    Column("season", Integer, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("mu", Double, nullable=False),
+    Column("sigma", Double, nullable=False),
+    Column("duels", Integer, nullable=False),
+    Column("won", Integer, nullable=False),
+)
+
+# First tries at the daily fight, also derived. `result` is null until the fight is over.
+daily_tries = Table(
+    "daily_tries",
+    metadata,
+    _foreign_key("encounter_id", "encounters", primary_key=True),
+    Column("user_id", BigInteger, primary_key=True),
+    Column("day", Integer, nullable=False, index=True),
+    Column("result", Text),
+    Column("health", Integer, nullable=False),
+    Column("rounds", Integer, nullable=False),
 )
 
 # Which ideas of the game have had their one-sentence explanation. Two fights may add the same row at once.

@@ -10,6 +10,7 @@ from typing import TypeVar
 from sqlalchemy import Column, ColumnElement, bindparam, func, literal, or_, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import results
 from bot.store.campaigns import belongs_to
 from bot.store.connection.database import Database
 from bot.store.schema import (
@@ -21,7 +22,6 @@ from bot.store.schema import (
     members,
     public_questions,
     questions,
-    results,
     steps,
 )
 
@@ -71,7 +71,8 @@ async def forget(db: Database, user: int, among: Sequence[int], now: float) -> i
         made = campaigns.update().where(campaigns.c.id.in_(among), campaigns.c.created_by == user)
         await conn.execute(made.values(created_by=None))
         fights = select(encounters.c.id).where(encounters.c.campaign_id.in_(among))
-        await conn.execute(results.delete().where(results.c.encounter_id.in_(fights), results.c.user_id == user))
+        for table in results.TABLES:
+            await conn.execute(table.delete().where(table.c.encounter_id.in_(fights), table.c.user_id == user))
         await conn.execute(explained.delete().where(explained.c.campaign_id.in_(among), explained.c.user_id == user))
         await conn.execute(questions.delete().where(questions.c.user_id == user))
         asked = public_questions.delete().where(public_questions.c.campaign_id.in_(among))

@@ -42,7 +42,7 @@ def ordinary_fight(seed: int) -> NewFight:
         fight, user = draft.fight, draft.before.user_of(draft.before.encounter.turn or 1)
         snapshot = codec.dump_snapshot(undo.snapshot_of(draft.before)) if fight.ended else None
         steps.append(StoredStep(seq, draft.now, user, codec.dump_entries(tuple(draft.entries)), snapshot))
-    return NewFight(StoredFight(1.79e9, steps[-1].at, len(steps), codec.fight_text(fight)), [], [], steps)
+    return NewFight(StoredFight(1.79e9, steps[-1].at, len(steps), codec.fight_text(fight)), {}, [], steps)
 
 
 def ordinary_fights(how_many: int) -> list[NewFight]:
@@ -53,11 +53,11 @@ def ordinary_fights(how_many: int) -> list[NewFight]:
 def one_long_fight(steps: int) -> NewFight:
     some = ordinary_fight(0)
     log = [step._replace(seq=seq) for seq, step in zip(range(1, steps + 1), cycle(some.steps[1:-1]))]
-    return NewFight(some.row._replace(seq=steps), [], [], log)
+    return NewFight(some.row._replace(seq=steps), {}, [], log)
 
 
 def empty_fights(how_many: int) -> list[NewFight]:
-    return [NewFight(StoredFight(0, None, 0, codec.fight_text(Fight("Empty", GM))), [], [])] * how_many
+    return [NewFight(StoredFight(0, None, 0, codec.fight_text(Fight("Empty", GM))), {}, [])] * how_many
 
 
 async def store(url: str, channel: Channel, fights: list[NewFight]) -> None:

@@ -83,6 +83,7 @@ async def _header(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
         [],
         [],
         stash=tuple(item.piece for item in await stash.waiting(conn, campaign.id)),
+        season=campaign.season,
     )
 
 

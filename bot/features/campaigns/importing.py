@@ -19,7 +19,7 @@ from bot.files.campaigns import campaign_parts
 from bot.files.campaigns.campaign_file import CampaignFile
 from bot.render.message import Message
 from bot.runtime.uploads import UploadParts
-from bot.store import bulk, campaigns, characters, fights, scenes, stash
+from bot.store import bulk, campaigns, characters, fights, ladder, scenes, stash
 from bot.store.campaigns import Campaign
 from bot.store.characters import Character
 from bot.store.maintenance import staging
@@ -104,6 +104,7 @@ async def _store_rows(request: Request, campaign: int, header: CampaignFile, res
     async with db.write() as conn:
         gms = [*header.gms, request.user]
         await campaigns.add_members(conn, campaign, {"gm": gms, "gm-role": header.gm_roles, "benched": header.benched})
+        await ladder.set_season(conn, campaign, header.season)
     async with db.write() as conn:
         ids = await characters.create_many(conn, campaign, _characters(header))
         await stash.add(conn, campaign, header.stash)

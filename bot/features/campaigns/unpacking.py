@@ -81,6 +81,7 @@ def _fight_row(old: SavedFight, ids: Mapping[int | None, int], claimed: set[int]
     seats = {n: x.but(character=ids.get(x.character), template=ids.get(x.template)) for n, x in old.fight.seats.items()}
     lurkers = _relinked(old.fight.lurkers, ids)
     fight = old.fight.but(seats=seats, lurkers=lurkers, deadline=None, remind_at=None, from_scene=0)
+    fight = fight.but(in_own_thread=False, archive_at=None)
     claims = [] if fight.ended else list(fight.characters)
     if claimed.intersection(claims):
         raise Invalid("The file has one character in two fights, so nothing was imported. Export it again.")

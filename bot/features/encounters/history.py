@@ -212,5 +212,5 @@ def _history_page(
 
 
 def _report_message(view: View, log: Log, *, for_a_gm: bool) -> Message:
-    more = report.spoils_button(view) if for_a_gm else []
+    more = [report.review_button(view)] * view.fight.is_finished + (report.spoils_button(view) if for_a_gm else [])
     return Message(card=report.report(view, log)[0], rows=((Button("Blow by blow", LogPageButton(view.id)), *more),))

@@ -5,7 +5,7 @@ from bot.core.context import FightContext
 from bot.core.current_campaign import campaign_of
 from bot.core.permissions import is_gm
 from bot.core.request import Reply, Request, privately
-from bot.core.take_step import take_step_in
+from bot.core.take_step import act_as_gm, take_step_in
 from bot.features.matches.giving_up import decline, leave_match
 from bot.render.text import bold, escape
 from bot.store import characters, fights
@@ -56,6 +56,8 @@ async def leave(request: Request, character: str | None) -> Reply:
         if is_an_ongoing_match and step.fight.seats[fighter].user == request.user:
             await step.compute(leave_match, step)
         else:
+            if step.fight.match and step.fight.match.counts:
+                act_as_gm(step)
             step.audited = True
             await step.apply_undoable(Leave(fighter))
     if record is here:

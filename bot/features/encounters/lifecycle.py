@@ -6,7 +6,7 @@ from bot import clock, durations, names
 from bot.controls.channel import EndFightButton, StartButton
 from bot.core.current_campaign import campaign_while_locked
 from bot.core.handlers import handles
-from bot.core.permissions import offer_to_be_gm, require_gm, require_permissions
+from bot.core.permissions import is_gm, offer_to_be_gm, require_gm, require_permissions
 from bot.core.questions import may_ask
 from bot.core.request import Reply, Request
 from bot.core.scene_lookup import SceneRef, find_scene
@@ -95,13 +95,18 @@ async def settings(request: Request, window: str | None, turn_limit: str | None)
 async def end(request: Request, winner: str | None = None) -> Reply:
     """Ends the encounter, posts its report and offers the awards. Asks first if nobody has won or is named."""
     async with take_step(request, even_if_blocked=True) as step:
-        if step.fight.match and not step.is_gm:
+        counts = step.fight.match is not None and step.fight.match.counts
+        may_stop_it = counts and is_gm(request, step.campaign) and request.user not in step.fight.players
+        if step.fight.match and not (step.is_gm or may_stop_it):
             raise Forbidden(
                 f"Only a GM who is not duelling ends a fight, and a {step.fight.match.kind} needs no "
                 "ending. Its players leave it with /encounter leave, and once it is over the next fight "
                 "takes its place."
             )
-        act_as_gm(step)
+        if may_stop_it and winner is None:
+            step.audited = True
+        else:
+            act_as_gm(step)
         if winner is not None and step.encounter.phase == "setup":
             raise Invalid("The fight has not started, so nobody can have won it. Leave winner out.")
         if winner is not None:

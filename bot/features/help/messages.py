@@ -98,7 +98,7 @@ def in_a_fight(view: View, own: Sequence[Fighter], able: Sequence[Fighter], *, i
             "or **End turn**."
         )
     if not own and view.fight.match:
-        return f"A {view.fight.match.kind} is going on. For your own, use **/spar** in another channel or thread."
+        return f"A {view.fight.match.kind} is going on. **/spar** starts your own, in a thread."
     if not own and not is_gm:
         return "A fight is going on. /encounter join brings you in, last in the order."
     if not is_gm and all(fighter.out for fighter in own):

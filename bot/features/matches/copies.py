@@ -33,12 +33,15 @@ def offered_to(user: int, everyone: list[Character]) -> list[tuple[str, Offer]]:
 def character_for(step: FightStep, typed: str | None, everyone: list[Character]) -> Character:
     """Returns the character that the caller names, else their active one, else a hero that is not in the fight yet."""
     user = step.request.user
-    offers = offered_to(user, everyone)
-    if typed is not None:
-        others = [(c.name, c) for c in everyone if not c.npc and c.owner != user]
-        if not names.matches(typed, offers) and (found := names.matches(typed, others)):
-            raise refusals.not_yours_to_join_with(found[0][0])
-        return names.find(typed, offers, "character of yours or ready-made hero").character
+    if typed is None:
+        return _by_default(step, user, everyone)
+    offers, others = offered_to(user, everyone), [(c.name, c) for c in everyone if not c.npc and c.owner != user]
+    if not names.matches(typed, offers) and (found := names.matches(typed, others)):
+        raise refusals.not_yours_to_join_with(found[0][0])
+    return names.find(typed, offers, "character of yours or ready-made hero").character
+
+
+def _by_default(step: FightStep, user: int, everyone: list[Character]) -> Character:
     present = {fighter.sheet.name for fighter in step.encounter}
     hero = min((*ready_sheets.FIRST_HEROES, *ready_sheets.HEROES), key=present.__contains__)
     return roster.active([c for c in everyone if c.owner == user]) or Character(ready_sheets.HEROES[hero].sheet)
@@ -63,16 +66,15 @@ def look_up(choice: Chosen | None, among: list[Character]) -> Character | None:
     return next((Character(x.sheet) for x in ready_sheets.everyone() if x.sheet.name == choice.name), None)
 
 
-def as_last_time(step: FightStep, everyone: list[Character]) -> Character:
-    """Returns the caller's character from the previous match, for a rematch. Falls back on `character_for`."""
+def as_last_time(step: FightStep, user: int, everyone: list[Character]) -> Character:
+    """Returns the user's character from the previous match, for a rematch. Falls back on their usual one."""
     assert step.fight.match is not None
-    user = step.request.user
     own = [character for character in everyone if character.owner == user]
     choice = step.fight.match.last_time.get(user)
     character = look_up(choice, own)
     if character and choice and choice.reactions:
         return replace(character, reactions=choice.reactions[0], keep=choice.reactions[1])
-    return character or character_for(step, None, everyone)
+    return character or _by_default(step, user, everyone)
 
 
 def seat_caller(step: FightStep, character: Character) -> None:

@@ -11,8 +11,8 @@ from bot.core.request import Reply, Request
 from bot.core.step import FightStep
 from bot.core.take_step import act_as_gm, take_step
 from bot.errors import Forbidden, Stale
-from bot.features.matches import copies, opponents, scene_spars
-from bot.fight.matches import TURN_LIMIT
+from bot.features.matches import copies, duels, opponents, scene_spars
+from bot.fight.matches import DAY, TURN_LIMIT
 from bot.fight.state import FOES, PARTY, Fight, Match
 from bot.files import adventure
 from bot.render.message import Message, Option, Select, one_page
@@ -23,6 +23,7 @@ from bot.store.characters import Character
 from rules import Illegal
 from rules.commands import Leave, Start
 from rules.model.sheet import MAX_NAME
+from rules.points.prices import points
 
 NAMES = {"spar": "Spar", "duel": "Duel"}
 
@@ -40,18 +41,17 @@ def not_yet_begun(context: FightContext) -> Match:
     if match is None:
         raise refusals.fight_is_gone()
     if context.encounter.phase != "setup":
-        raise Stale(
-            f"This {match.kind} has already begun. "
-            "Wait for its end, or call for a /spar or /duel in another channel or thread."
-        )
+        raise Stale(f"This {match.kind} has already begun. Watch it, or start your own with /spar or /duel.")
     return match
 
 
 def _open_to_caller(context: FightContext) -> Match:
     match, user = not_yet_begun(context), context.request.user
-    if match.kind == "duel" and user != match.invited:
-        if user == match.host:
-            raise Forbidden("Only the one who is challenged answers. Wait for them, or press Decline to call it off.")
+    if match.kind == "duel" and user == match.host:
+        if match.invited is None:
+            raise Forbidden("This is your own challenge. Wait for someone to accept it, or press Call it off.")
+        raise Forbidden("Only the one who is challenged answers. Wait for them, or press Decline to call it off.")
+    if match.kind == "duel" and match.invited not in (None, user):
         raise refusals.not_challenged()
     if match.waits_for_ready and user != match.host and not context.mine():
         raise _not_in_the_scene()
@@ -59,36 +59,28 @@ def _open_to_caller(context: FightContext) -> Match:
 
 
 def _not_in_the_scene() -> Forbidden:
-    return Forbidden("This scene is set for those who are in it. Watch, or start a /spar in another channel or thread.")
-
-
-def require_present(context: FightContext, opponent: int | None) -> None:
-    """Refuses a duel whose opponent has gone or is benched."""
-    if not opponent:
-        raise Illegal("Your opponent has gone. Press Decline if it is there, and challenge someone with /duel.")
-    if opponent in context.campaign.benched - context.campaign.gms:
-        raise Illegal("That member is benched, and cannot duel. Challenge another, or use /spar.")
+    return Forbidden("This scene is set for those who are in it. Watch, or start your own with /spar.")
 
 
 async def enter(step: FightStep, character: str | None) -> Reply:
     """Seats a copy of the caller's character, replacing any fighter that they already have. A duel then starts."""
     match, everyone = _open_to_caller(step), await step.sheets()
-    if match.kind == "duel":
-        require_present(step, match.host if match.host in step.fight.players else None)
     seated = step.mine()
     if seated and character is None:
         button = "Fight as…" if match.waits_for_ready else "Join as…"
         raise Illegal(f"You are in already. To change your fighter, press {button}.")
     if character is None:
-        chosen = copies.as_last_time(step, everyone)
+        chosen = copies.as_last_time(step, step.request.user, everyone)
     else:
         chosen = copies.character_for(step, character, everyone)
     with step.draft.without_logging():
         await step.apply(*(Leave(fighter.id) for fighter in seated))
-    copies.seat_caller(step, chosen)
     if match.kind == "duel":
+        await duels.accept(step, chosen, everyone)
         await begin(step, everyone)
-    elif match.waits_for_ready:
+    else:
+        copies.seat_caller(step, chosen)
+    if match.waits_for_ready:
         await step.run_in_thread(scene_spars.fit_to_the_party)
     return Reply(if_nothing_else=f"You are in, with a copy of {bold(step.mine()[0].name)}.")
 
@@ -106,7 +98,11 @@ async def open_menu(request: Request, page: PageOf | None = None) -> Reply:
     context = await read_fight(request)
     _open_to_caller(context)
     offers = copies.offered_to(request.user, await context.sheets())
-    options = [Option(name, f"={name}", offer.about or "Your own character") for name, offer in offers]
+    options = [
+        Option(name, f"={name}", f"{points(character.sheet):,} points. {about or 'Your own character'}")
+        for name, (character, about) in offers
+        if duels.is_allowed(context, character.sheet)
+    ]
     control = CopyChoice(**this_fight(context.view))
     select = Select("Choose a fighter…", control, one_page(options, page and page.number))
     return Reply(Message("Pick whom to fight with. It is only a copy.", rows=(select,)))
@@ -169,6 +165,9 @@ async def begin(step: FightStep, everyone: list[Character]) -> None:
 async def _start_the_fight(step: FightStep) -> None:
     if len(step.fight.players) > 1 and not step.fight.by_post:
         step.draft.set(turn_limit=step.fight.turn_limit or TURN_LIMIT)
+    elif step.fight.match and step.fight.match.ranked:
+        # Otherwise whoever is losing could keep their rating by never moving again.
+        step.draft.set(turn_limit=max(DAY, step.fight.window_seconds))
     await step.apply(Start())
 
 

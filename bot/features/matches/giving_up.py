@@ -10,6 +10,7 @@ from bot.core.take_step import act_as_gm, take_step
 from bot.errors import Forbidden
 from bot.features.matches.entering import not_yet_begun
 from bot.features.matches.scene_spars import fit_to_the_party
+from bot.fight.mode import DUEL
 from bot.fight.state import Match
 from bot.render.text import bold
 from rules.commands import Leave
@@ -46,13 +47,12 @@ async def give_up(request: Request) -> Reply:
     """Yields the match, after asking for confirmation."""
     async with take_step(request, even_if_blocked=True) as step:
         if not step.mine():
-            raise Forbidden(
-                f"You are not in this {_match(step).kind}. "
-                "Watch, or call for a /spar or /duel in another channel or thread."
-            )
+            raise Forbidden(f"You are not in this {_match(step).kind}. Watch, or start your own with /spar or /duel.")
         if step.fight.match_is_over:
             raise refusals.match_is_over()
-        request.confirm(f"Yield {bold(step.fight.name)}? It counts as a loss.", f"yield {step.fight_id}")
+        is_free = step.fight.mode is DUEL and not step.fight.last_blow
+        cost = "No blow has been struck, so it counts for nobody." if is_free else "It counts as a loss."
+        request.confirm(f"Yield {bold(step.fight.name)}? {cost}", f"yield {step.fight_id}{' for free' * is_free}")
         await step.compute(leave_match, step)
     return Reply(if_nothing_else="You have yielded.")
 

@@ -1,55 +1,28 @@
 """/spar, /duel, and the Rematch and next-scene buttons."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
-from bot import clock, content, durations, limits, names, refusals
-from bot.controls.matches import AdventureButton, NextSceneButton, RematchButton, SparButton
+from bot import clock, content, durations, limits, names
+from bot.controls.matches import (
+    AdventureButton,
+    DailyButton,
+    NextSceneButton,
+    RankedDuelButton,
+    RematchButton,
+    SparButton,
+)
 from bot.core.context import FightContext, load_fight
-from bot.core.current_campaign import campaign_while_locked
 from bot.core.handlers import handles
 from bot.core.request import Reply, Request
-from bot.core.step import FightStep
-from bot.core.take_step import begin_step, commit_and_show
 from bot.errors import Forbidden, Stale
-from bot.features.matches import copies, entering, opponents, scene_spars
-from bot.features.matches.entering import NAMES
-from bot.features.matches.replacing import end_replaced_fight, fight_to_replace
-from bot.fight.state import Fight, Match
+from bot.features.matches import copies, daily, duels, entering, opponents, scene_spars
+from bot.features.matches.placing import new_match, where_it_is
+from bot.fight.matches import day_of
+from bot.fight.state import Match
 from bot.files import adventure
-from bot.store import fights
-from rules import Encounter, Invalid
-from rules.commands import SetMap
+from rules import Invalid
 from rules.model.grid import Grid
 from rules.policy import Level
 
-
-@asynccontextmanager
-async def _opening(request: Request, match: Match, grid: Grid | None, seconds: int | None) -> AsyncIterator[FightStep]:
-    """Yields the first step of a new match. The channel's old match is ended only if the `with` block succeeds."""
-    # A challenge pings someone, so it has its own quota. A rematch pings only someone who accepted the last duel.
-    is_challenge = match.kind == "duel" and not match.last_time
-    quota = request.app.challenges if is_challenge else request.app.spars
-    quota.require(request.user)
-    async with request.app.server_lock(request.server), request.app.channel_lock(request.channel):
-        campaign = await campaign_while_locked(request)
-        fight = Fight(
-            NAMES[match.kind], 0, Encounter(in_order=campaign.settings.resolution == "in-order"),
-            window_seconds=seconds or campaign.settings.window_seconds, match=match,
-        )  # fmt: skip
-        record = fights.FightRecord(campaign, fight, 0, request.channel, request.parent, created_at=clock.now())
-        step = begin_step(request, record)
-        old = await fight_to_replace(request)
-        if request.encounter_id and (old is None or old.id != request.encounter_id):
-            raise refusals.fight_is_gone()
-        step.draft.set(turn_mark=step.draft.seq)
-        step.draft.note("opened")
-        if grid:
-            await step.apply(SetMap(grid))
-        yield step
-        await end_replaced_fight(request, old)
-        await commit_and_show(step)
-        quota.spend(request.user)
+_SPAR_IS_HERE = "The spar is at the bottom of the channel."
 
 
 def _arena(typed: str | None) -> Grid | None:
@@ -57,6 +30,7 @@ def _arena(typed: str | None) -> Grid | None:
 
 
 @handles(SparButton)
+@handles(DailyButton, is_daily=True)
 @handles(AdventureButton, scene=adventure.CHAPTERS[-1].name)
 async def spar(
     request: Request,
@@ -68,13 +42,18 @@ async def spar(
     friends: bool = False,
     ally: str | None = None,
     scene: str | None = None,
+    is_daily: bool = False,
 ) -> Reply:
     """Starts a spar against autoplayed foes or a scene's NPCs. With `friends`, opens a lobby for it first."""
     limits.SPARRING_FOES.check(count)
+    if is_daily:
+        if any((foe, count, level != "hard", character, arena, friends, ally, scene)):
+            raise Invalid("The daily fight is the same for everyone, hero included. Give daily and nothing else.")
+        return await _daily_spar(request)
     if scene is not None and (foe or count or arena):
         raise Invalid("A scene brings its own foes and map. Leave out foe, count and arena, or leave out scene.")
     match = Match("spar", request.user, count=count, level=level, friends=friends)
-    async with _opening(request, match, _arena(arena), None) as step:
+    async with new_match(request, match, _arena(arena), None) as step:
         everyone = await step.sheets()
         against, beside = [await opponents.find(step, typed, everyone) for typed in (foe, ally)]
         if scene is not None:
@@ -83,23 +62,35 @@ async def spar(
         copies.seat_caller(step, copies.character_for(step, character, everyone))
         if not friends:
             await entering.begin(step, everyone)
-    done = "The lobby is open." if friends else "The spar is at the bottom of the channel."
-    return Reply(if_nothing_else=done)
+    return where_it_is(request, step, "The lobby is open." if friends else _SPAR_IS_HERE)
 
 
+async def _daily_spar(request: Request) -> Reply:
+    async with new_match(request, Match("spar", request.user, daily=day_of(clock.now())), None, None) as step:
+        await daily.begin(step)
+    return where_it_is(request, step, _SPAR_IS_HERE)
+
+
+@handles(RankedDuelButton, ranked=True)
 async def duel(
-    request: Request, opponent: int, is_a_bot: bool, character: str | None, arena: str | None, window: str | None
+    request: Request,
+    opponent: int | None = None,
+    is_a_bot: bool = False,
+    character: str | None = None,
+    arena: str | None = None,
+    window: str | None = None,
+    ranked: bool = False,
 ) -> Reply:
-    """Challenges a member to a duel."""
+    """Challenges a member to a duel. With no `opponent`, anyone may accept."""
     if is_a_bot:
         raise Invalid("A bot cannot accept a duel. To fight this one, use /spar.")
     if opponent == request.user:
         raise Invalid("You cannot duel yourself. Challenge another member, or use /spar with your character as foe.")
     seconds = None if window is None else durations.parse(window)
-    async with _opening(request, Match("duel", request.user, opponent), _arena(arena), seconds) as step:
-        entering.require_present(step, opponent)
-        copies.seat_caller(step, copies.character_for(step, character, await step.sheets()))
-    return Reply(if_nothing_else="The challenge stands.")
+    async with new_match(request, Match("duel", request.user, opponent, ranked=ranked), _arena(arena), seconds) as step:
+        everyone = await step.sheets()
+        await duels.challenge(step, copies.character_for(step, character, everyone), everyone)
+    return where_it_is(request, step, "The challenge stands.")
 
 
 @handles(RematchButton)
@@ -113,7 +104,7 @@ async def rematch(request: Request, *, next_scene: bool = False) -> Reply:
     if user not in fight.players:
         raise Forbidden(f"You are not in this {fight.match.kind}. Start your own with /spar or /duel.")
     last_time = {player: copies.as_it_fought(f, fight.seats[f.id]) for player, f in fight.players.items()}
-    match = fight.match.but(host=user, last_time=last_time)
+    match = fight.match.but(host=user, last_time=last_time, rated=None, first_try=False)
     if next_scene:
         if not (fight.party_has_won and (chapter := adventure.after(match.scene))):
             raise Stale("The next scene comes after a win. Press Rematch, or use /spar.")
@@ -123,15 +114,19 @@ async def rematch(request: Request, *, next_scene: bool = False) -> Reply:
     elif match.scene > 0 and not old.is_gm:
         raise Forbidden("Only a GM calls for a scene of the campaign's own. Ask one to press, or call for a /spar.")
     if match.kind == "duel":
-        match = match.but(invited=next((player for player in last_time if player != user), None))
-        entering.require_present(old, match.invited)
-    async with _opening(request, match, None if match.scene else fight.encounter.grid, fight.window_seconds) as step:
+        match = match.but(invited=next((player for player in last_time if player != user), 0))
+    async with new_match(request, match, None if match.scene else fight.encounter.grid, fight.window_seconds) as step:
         everyone = await step.sheets()
-        # Only a GM may reuse an NPC sheet, or a rematch would show a player the GM's later edits to it.
-        allowed = [c for c in await opponents.not_hidden(request, everyone) if step.is_gm or not c.npc]
-        foe, ally = (choice if copies.look_up(choice, allowed) else None for choice in (match.foe, match.ally))
-        step.draft.set(match=match.but(foe=foe, ally=ally, count=match.count if foe == match.foe else None))
-        copies.seat_caller(step, copies.as_last_time(step, everyone))
-        if match.kind == "spar" and not match.friends:
-            await entering.begin(step, everyone)
-    return Reply()
+        if match.daily:
+            await daily.begin(step)
+        elif match.kind == "duel":
+            await duels.challenge(step, copies.as_last_time(step, user, everyone), everyone)
+        else:
+            # Only a GM may reuse an NPC sheet, or a rematch would show a player the GM's later edits to it.
+            allowed = [c for c in await opponents.not_hidden(request, everyone) if step.is_gm or not c.npc]
+            foe, ally = (choice if copies.look_up(choice, allowed) else None for choice in (match.foe, match.ally))
+            step.draft.set(match=match.but(foe=foe, ally=ally, count=match.count if foe == match.foe else None))
+            copies.seat_caller(step, copies.as_last_time(step, user, everyone))
+            if not match.friends:
+                await entering.begin(step, everyone)
+    return where_it_is(request, step, "Done.")

@@ -22,19 +22,23 @@ async def fight_to_replace(request: Request) -> fights.FightRecord | None:
         record = await fights.live_in(conn, request.channel)
     if record is None or is_replaceable(record):
         return record
+    raise channel_in_use(record)
+
+
+def channel_in_use(record: fights.FightRecord, remedy: str = "") -> Illegal:
+    """Returns the refusal of a new fight in the channel of this one. `remedy` is one more way out."""
     if (when := replaceable_at(record.fight)) is None:
-        raise Illegal(
-            f"This channel already holds {record.fight.name}. Use another channel or thread, or as a GM /encounter end."
-        )
+        ways = "Use another channel or thread, or as a GM /encounter end."
+        return Illegal(f"This channel already holds {record.fight.name}. {ways} {remedy}".strip())
     minutes = durations.describe(60 * -(-round(when - clock.now()) // 60) or 60)
     gm = ", and a GM can use /encounter end" if record.campaign.had_gm else ""
     if record.fight.encounter.phase == "setup":
         way_out = f"Whoever started it can call it off with its buttons{gm}. The channel is free"
     else:
         way_out = f"Its players can press More… and then Yield{gm}. The channel is free once that fight is over, or"
-    raise Illegal(
+    return Illegal(
         f"This channel is in use, for {record.fight.name}. {way_out} after {minutes} more of silence. "
-        "Any other channel or thread will do meanwhile."
+        f"Any other channel or thread will do meanwhile. {remedy}".strip()
     )
 
 
@@ -43,6 +47,7 @@ async def end_replaced_fight(request: Request, record: fights.FightRecord | None
     if record:
         step = FightStep(request.without_answer(), ChannelFight(record))
         step.draft.end()
+        step.draft.set(in_own_thread=False, archive_at=None)
         step.draft.note("gave-way")
         await commit_and_show(step)
 

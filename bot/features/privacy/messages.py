@@ -35,7 +35,7 @@ def delete_question(at_risk: Sequence[LeftWithoutGm], *, everywhere: bool) -> st
     """Asks before the caller's data is deleted, with a warning for each campaign that may lose its GM."""
     question = (
         f"Delete your characters, what you said with /say and the pictures that you sent on {_where(everywhere)}, "
-        "and take your id out of its fights, GM lists and audit trails? This cannot be undone. "
+        "and take your id out of its fights, ladders, GM lists and audit trails? This cannot be undone. "
         "A fighter of yours in a running fight stays in it, played by the GM."
     )
     if not at_risk:

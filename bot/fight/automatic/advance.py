@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 
 from bot import durations
-from bot.fight import lurking
+from bot.fight import lurking, matches
 from bot.fight.automatic import autoplay, standing_orders
 from bot.fight.draft import Draft
 from bot.fight.forgetting import without_forgotten_sheets
@@ -79,15 +79,14 @@ def is_shown_late(fight: Fight, shown_at: float) -> bool:
 
 def wrap_up(draft: Draft) -> GroupedEntries:
     """Completes a step after `moves`: updates undo and the open exchange, and groups the entries by message."""
-    if (match := draft.fight.match) and draft.fight.match_is_over and not draft.before.match_is_over:
-        if match.ending and draft.fight.party_has_won:
-            draft.note("read-aloud", text=match.ending)
-        elif match.advice and not draft.fight.party_has_won:
-            draft.note("advice", text=match.advice)
-    undo.remember(draft)
-    carried_damage.note_departures(draft)
     if blow := last_blow_in(draft.entries):
         draft.set(last_blow=blow)
+    if matches.has_just_finished(draft):
+        draft.set(no_contest=matches.is_no_contest(draft))
+        matches.announce_the_result(draft)
+    matches.archive_thread_when_due(draft, _EARLY)
+    undo.remember(draft)
+    carried_damage.note_departures(draft)
     draft.fight = without_forgotten_sheets(with_labels_and_colours(draft.fight))
     grouped = group_entries(draft.open_exchange, draft.entries)
     if draft.fight.ended or not grouped.open:

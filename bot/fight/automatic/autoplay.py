@@ -9,7 +9,7 @@ from bot.fight.draft import Draft
 from bot.fight.seat import Autoplay
 from bot.fight.state import Fight
 from bot.fight.visible import visible
-from rules import Encounter, Fighter
+from rules import Encounter, Fighter, Illegal
 from rules.commands import CancelPlans, Cover, Declare, EndTurn, Pass, PlanAction
 from rules.events import Called, TurnBegan
 from rules.flow.declaring import Prepared
@@ -30,6 +30,8 @@ def set_level(draft: Draft, fighters: Sequence[Fighter], level: Autoplay) -> Non
             continue
         if level == "off" and not draft.fight.mode.has_gm and not draft.fight.seats[fighter.id].user:
             raise refusals.spar_needs_autoplay()
+        if draft.fight.match and draft.fight.match.counts:
+            raise Illegal("This fight counts for the ladder, so the bot will not play it for you. Play on, or yield.")
         if draft.fight.seats[fighter.id].autoplay == "hard" and draft.encounter[fighter.id].cover_is_the_bots is None:
             # Release 1.1.0 did not record who chose the cover.
             _mark_cover(draft, fighter.id)

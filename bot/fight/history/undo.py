@@ -8,17 +8,17 @@ from bot.fight.draft import Draft
 from bot.fight.entries import Difference, Log, Note, Rewound
 from bot.fight.history import carried_damage
 from bot.fight.history.differences import differences
-from bot.fight.state import UNDO_DEPTH, Fight, Snapshot, UndoPoint
+from bot.fight.state import REVIEW_DEPTH, UNDO_DEPTH, Choice, Fight, Snapshot, UndoPoint
 from rules import Illegal
-from rules.commands import Command, Leave, SetDamage
+from rules.commands import Command, Declare, EndTurn, Leave, Pass, SetDamage
 from rules.events import Declared, Event, Healed, Ticked, Wounded
 
 _MAX_ACTIONS_LISTED = 6
 _PRUNE_EVERY = 32
 
 
-def snapshot_of(fight: Fight) -> Snapshot:
-    """Returns the parts of the fight that undo restores."""
+def snapshot_of(fight: Fight, choice: Choice | None = None) -> Snapshot:
+    """Returns the parts of the fight that undo restores. `choice` is what a player did next."""
     return Snapshot(
         fight.encounter,
         fight.open_exchange,
@@ -31,6 +31,7 @@ def snapshot_of(fight: Fight) -> Snapshot:
         fight.picture,
         fight.name if fight.mode.has_gm and fight.encounter.phase == "setup" else None,
         fight.last_blow,
+        choice,
     )
 
 
@@ -50,8 +51,21 @@ def remember(draft: Draft) -> None:
     if draft.fight.ended:
         draft.set(undo=(), redo=())
     oldest = min((point.snapshot for point in (*draft.fight.undo, *draft.fight.redo)), default=draft.seq)
-    if draft.fight.ended or oldest - draft.fight.pruned >= _PRUNE_EVERY:
+    # Older snapshots are kept for the review, unless they hold the sheet of someone who has deleted their data.
+    must_go = any(seat.forgotten for seat in draft.fight.seats.values())
+    oldest = oldest if must_go else min(oldest, draft.seq - REVIEW_DEPTH)
+    if (must_go and draft.fight.ended) or oldest - draft.fight.pruned >= _PRUNE_EVERY:
         draft.set(pruned=oldest)
+
+
+def players_choice(draft: Draft) -> Choice | None:
+    """Returns what a player chose for their fighter, if their step began with an action, a pass or ending the turn."""
+    first = next(iter(draft.commands), None)
+    if not (draft.by and isinstance(first, Declare | Pass | EndTurn)):
+        return None
+    if draft.fight.seats[first.fighter].user != draft.by:
+        return None
+    return Choice(first.fighter, first.action if isinstance(first, Declare) else None)
 
 
 def _an_event_happened(draft: Draft) -> bool:

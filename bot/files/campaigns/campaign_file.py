@@ -129,6 +129,7 @@ class CampaignFile:
     pictures: Annotated[tuple[SavedPicture, ...], FailFast()] = ()
     scenes: Annotated[tuple[Scene, ...], FailFast()] = ()
     stash: Annotated[tuple[Piece, ...], Field(max_length=limits.MAX_STASH, fail_fast=True)] = ()
+    season: Annotated[int, Field(ge=1, le=10**9)] = 1
 
 
 _FILE = TypeAdapter(CampaignFile)

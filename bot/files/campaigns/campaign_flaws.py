@@ -9,7 +9,7 @@ from bot import durations, limits, names
 from bot.fight import scenes
 from bot.fight.npc import Npc
 from bot.fight.seat import Seat
-from bot.fight.state import Fight, Snapshot
+from bot.fight.state import Fight, Match, Snapshot
 from bot.files.campaigns.campaign_file import SavedFight, SavedStep
 from bot.files.pictures import KEY
 from rules.flow.invariants import flaws
@@ -62,6 +62,8 @@ def _fight_flaws(saved: SavedFight) -> Iterator[str]:
         all(0 <= user < 2**63 for user in (match.host, match.invited or 0)) and limits.COPIES.allows(match.count or 1)
     ):
         yield "a spar or duel is out of range"
+    if match and not _is_a_possible_result(fight, match):
+        yield "a rating or a daily fight is out of range"
     if not all(0 < id < 10**6 for id in fight.seats):
         yield "a fighter's seat is out of range"
     if (blow := fight.last_blow) and not all(0 <= (n or 0) <= 10**9 for n in (blow.damage, blow.stun)):
@@ -73,6 +75,16 @@ def _fight_flaws(saved: SavedFight) -> Iterator[str]:
         yield "a fight has an unreadable name"
     state = Snapshot(fight.encounter, fight.open_exchange, lurkers=fight.lurkers, picture=fight.picture)
     yield from _state_flaws(state, fight)
+
+
+def _is_a_possible_result(fight: Fight, match: Match) -> bool:
+    numbers: list[float] = [match.daily, fight.encounter.round]
+    if rated := match.rated:
+        if any(fighter.id not in rated.after.keys() & rated.changes.keys() for fighter in fight.players.values()):
+            return False
+        numbers += [rated.season, rated.at / 100]
+        numbers += [n for x in rated.after.values() for n in (abs(x.mu), x.sigma - 1, x.duels, x.won)]
+    return all(0 <= n <= 10**9 for n in numbers)
 
 
 def _state_flaws(state: Snapshot, fight: Fight) -> Iterator[str]:

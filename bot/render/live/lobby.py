@@ -10,6 +10,8 @@ from bot.render.live.turn_controls import take_over_buttons
 from bot.render.message import Button, Message, Row
 from bot.render.scope import this_fight
 from bot.render.text import bold, mention
+from rules.points.budgets import NEW_CHARACTER
+from rules.points.prices import points
 
 _MAX_MENTIONS = 20
 _ONLY_COPIES = "Fighters are unhurt copies, and no wound is kept."
@@ -21,13 +23,39 @@ def challenge(view: View, rows: tuple[Row, ...]) -> Message:
     assert match is not None
     if match.waits_for_ready:
         return Message(rows=rows)
-    if match.invited is None:
+    if match.kind == "spar":
         others = tuple(user for user in match.last_time if user not in (0, match.host))[:_MAX_MENTIONS]
         asked = f" {' '.join(map(mention, others))}: once more?" if others else ""
         text = f"{mention(match.host)} is looking for friends to spar {_against(match)}.{asked}"
         return Message(text, rows=rows, pings=others)
-    text = f"{mention(match.invited)}, {mention(match.host)} challenges you to a duel."
+    text = f"{_challenges(match)}. {_prices(view, match)}".strip()
     return Message(text, rows=rows, pings=(match.invited,) if match.invited else ())
+
+
+def _challenges(match: Match) -> str:
+    duel = "a ranked duel" if match.ranked else "a duel"
+    if match.invited is None:
+        return f"{mention(match.host)} challenges anyone to {duel}"
+    return f"{mention(match.invited)}, {mention(match.host)} challenges you to {duel}"
+
+
+def _prices(view: View, match: Match) -> str:
+    """Says what the challenger's fighter costs, and the one that Accept would bring."""
+    fighter = view.fight.players.get(match.host)
+    if fighter is None or fighter.id in view.secret:
+        return ""
+    text = f"{bold(fighter.name)} costs {points(fighter.own_sheet):,} points"
+    if (theirs := match.points_invited) is None:
+        return f"{text}, and yours may cost up to {NEW_CHARACTER}." if match.ranked else f"{text}."
+    if match.ranked and theirs > NEW_CHARACTER:
+        return f"{text}. Yours costs {theirs:,}, which is over {NEW_CHARACTER}: press **Fight as…** for another."
+    return f"{text}, and your fighter {theirs:,}."
+
+
+def invitation_to_a_thread(match: Match, thread: int) -> Message:
+    """Tells a channel that is in use of a challenge or a lobby in one of its threads."""
+    what = _challenges(match) if match.kind == "duel" else f"{mention(match.host)} is looking for friends to spar with"
+    return Message(f"{what}, in <#{thread}>.")
 
 
 def _against(match: Match) -> str:
@@ -43,7 +71,8 @@ def how_to_enter(match: Match) -> str:
     if match.waits_for_ready and (chapter := adventure.CHAPTERS.get(match.scene)):
         return f"Scene {chapter.place}. The lesson: **{chapter.teaches}**. Press **Ready** to begin."
     if match.kind == "duel":
-        return f"**Accept** begins it at once. {_ONLY_COPIES}"
+        ranked = " The result changes both ratings on the /ladder." * match.ranked
+        return f"**Accept** begins it at once. {_ONLY_COPIES}{ranked}"
     return f"Press **Join** to take part. The foes come when whoever called for it presses **Start**. {_ONLY_COPIES}"
 
 
@@ -56,7 +85,8 @@ def _match_buttons(view: View) -> tuple[Row, ...]:
         return ((ready, other, Button("Call it off", DeclineButton(**here))),)
     if view.fight.match.kind == "duel":
         accepting = Button("Accept", AcceptButton(**here), "success")
-        return ((accepting, Button("Fight as…", PickFighterButton(**here)), Button("Decline", DeclineButton(**here))),)
+        declining = Button("Call it off" if view.fight.match.invited is None else "Decline", DeclineButton(**here))
+        return ((accepting, Button("Fight as…", PickFighterButton(**here)), declining),)
     return (
         (Button("Join", JoinButton(**here), "success"), Button("Join as…", PickFighterButton(**here))),
         (Button("Start", StartButton(**here), "primary"), Button("Call it off", DeclineButton(**here))),

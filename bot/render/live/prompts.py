@@ -2,6 +2,8 @@
 
 from bot import durations
 from bot.fight.automatic.advance import REMIND_AFTER
+from bot.fight.last_blow import Blow
+from bot.fight.matches import ARCHIVE_AFTER
 from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.render.live import tips
@@ -33,8 +35,11 @@ def with_last_blow(view: View, told: str, *, tells_it: bool) -> str:
 
 def last_blow(view: View) -> str:
     """Returns a line that repeats the fight's latest attack, or "" if there has been none."""
-    if (blow := view.fight.last_blow) is None:
-        return ""
+    return f"-# Last blow: {blow_in_brief(view, blow)}." if (blow := view.fight.last_blow) else ""
+
+
+def blow_in_brief(view: View, blow: Blow) -> str:
+    """Tells an attack in a few words, as in "Ash hit Bandit for 2"."""
     harm = (blow.damage or 0) + (blow.stun or 0)
     who, target = escape(view.name(blow.attacker)), escape(view.name(blow.target))
     action_type = ACTION_TYPES.get(blow.deed)
@@ -42,7 +47,7 @@ def last_blow(view: View) -> str:
         told = f"{who}'s {action_type.name} on {target} {'succeeded' if blow.hit else 'failed'}"
     else:
         told = f"{who} {'hit' if blow.hit else 'missed'} {target}"
-    return f"-# Last blow: {told}{f' for {harm}' if harm else ''}."
+    return f"{told} for {harm}" if harm else told
 
 
 def whose_move(view: View) -> str:
@@ -50,10 +55,10 @@ def whose_move(view: View) -> str:
     fight, holder, user = view.fight, view.encounter.holder, view.fight.decider
     if holder is None:
         return ""
-    if has_a_next_scene(fight):
-        return "Press **Next scene** to go on."
     if fight.match_is_over:
-        return "Press **Rematch** to fight it again."
+        onward = "**Next scene** to go on" if has_a_next_scene(fight) else "**Rematch** to fight it again"
+        closing = f"\n-# This thread closes after {durations.describe(ARCHIVE_AFTER)}. Writing in it opens it again."
+        return f"Press {onward}, or **Review** to see how it turned.{closing * fight.in_own_thread}"
     if view.encounter.decided:
         return f"{mention(user) if user else 'The GM'} may end the fight."
     if fight.autoplays(holder.id):

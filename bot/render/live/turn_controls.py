@@ -18,6 +18,7 @@ from bot.fight.state import Fight
 from bot.fight.visible import View
 from bot.files import adventure
 from bot.render.live.action_labels import ATTACK_MARK, advice_label, attack_label, cost_of, fitted
+from bot.render.log.report import review_button
 from bot.render.message import Button, Row
 from bot.render.scope import this_fight, this_moment, this_turn
 from rules import Fighter
@@ -36,6 +37,8 @@ _MOST_OTHER_TARGETS = 5
 def turn_rows(view: View, *own: Button) -> tuple[Row, ...]:
     """Returns the turn's buttons. `own` are those of the message that they go on, such as Details."""
     here, fight, holder = this_fight(view), view.fight, view.encounter.holder
+    if view.encounter.decided and (review := review_button(view)) not in own:
+        own = (review, *own)
     if fight.match_is_over:
         onward = [Button("Next scene", NextSceneButton(**here), "primary")] * has_a_next_scene(fight)
         return ((*onward, Button("Rematch", RematchButton(**here), "secondary" if onward else "primary"), *own),)

@@ -122,7 +122,7 @@ def _describe(view: View, entry: LogEntry) -> Iterator[str]:
             yield f"⏰ For {mention(entry.user) if entry.user else 'a GM'}: play {what}."
         case Note():
             user = "the GM" if entry.user is None else mention(entry.user)
-            yield NOTE_TEXTS[entry.what].format(who=who, user=user, text=escape(entry.text or ""))
+            yield NOTE_TEXTS[entry.what].format(who=who, user=user, text=escape(entry.text or "")).rstrip()
         case Rewound():
             yield from _rewound(view, entry)
 

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bot.controls.channel import SpoilsButton
-from bot.fight import spoils
+from bot.controls.channel import ReviewButton, SpoilsButton
+from bot.fight import matches, spoils
 from bot.fight.entries import Log, Note, Rewound
 from bot.fight.history.undo import events_in_force, undone_steps
+from bot.fight.mode import DUEL
 from bot.fight.visible import View
 from bot.render import counters, goals
 from bot.render.log.narration import narrate
 from bot.render.message import CARD_LIMIT, Button, Card, Message
 from bot.render.plain import plain_pages
-from bot.render.text import BELOW, bold, escape, pages, plural
+from bot.render.text import BELOW, bold, escape, mention, pages, plural
 from rules.actions import ACTION_TYPES
 from rules.events import Changed, Rolled, Ticked, TurnBegan, Wounded
 
@@ -58,7 +59,12 @@ def outcome(view: View) -> str:
     if encounter.phase == "setup":
         return "never started"
     verdict, rounds = encounter.verdict, (encounter.verdict or encounter).round
-    if encounter.winner:
+    if view.fight.no_contest:
+        return "given up before any blow"
+    if view.fight.mode is DUEL and len(outcomes := matches.results(view.fight)) == 2 and encounter.winner:
+        winner, loser = sorted(outcomes, key=lambda user: outcomes[user] != "won")
+        result = f"{mention(winner)} beat {mention(loser)}"
+    elif encounter.winner:
         result = f"{escape(encounter.winner)} won"
     elif verdict and verdict.goal:
         result = f"{escape(verdict.goal.side)} lost"
@@ -112,10 +118,15 @@ def _everyone_who_fought(view: View, attackers: Iterable[int]) -> dict[int, str]
 
 
 def report_posts(view: View, log: Log) -> list[Message]:
-    """Returns the end-of-fight report as messages, with the GM's "Awards and loot" button under the last."""
+    """Returns the end-of-fight report as messages, with Review and the GM's "Awards and loot" under the last."""
     messages = [Message(card=card) for card in report(view, log)]
     *first, last = [page for message in messages for page in plain_pages(message)] if view.plain else messages
-    return [*first, replace(last, rows=(tuple(buttons),)) if (buttons := spoils_button(view)) else last]
+    return [*first, replace(last, rows=((*spoils_button(view), review_button(view)),))]
+
+
+def review_button(view: View) -> Button:
+    """Returns the Review button of a finished fight."""
+    return Button("Review", ReviewButton(view.id))
 
 
 def spoils_button(view: View) -> list[Button]:

@@ -1,0 +1,1 @@
+"""Review: how a finished fight turned, how much was luck, and what would have been better."""
