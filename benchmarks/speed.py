@@ -13,6 +13,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from statistics import median
 
+from benchmarks.club import review, threads
 from benchmarks.long_campaign import long_campaign
 from benchmarks.measuring import Attacker, Figure, Running, answer_times, failed_commands, percentile, report, running
 from benchmarks.neighbours import neighbours
@@ -143,7 +144,7 @@ async def load() -> list[Figure]:
 
 
 MEASURES: dict[str, Callable[[], Awaitable[list[Figure]]]] = {
-    f.__name__: f for f in (answer, peak, growth, size, maps, load, neighbours, long_campaign)
+    f.__name__: f for f in (answer, peak, growth, size, maps, load, neighbours, threads, review, long_campaign)
 }
 
 

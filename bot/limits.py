@@ -39,6 +39,8 @@ MAX_CHARACTERS_OF_A_PLAYER = 50
 MAX_PLAYERS_IN_A_FILE = 50
 MAX_AUDIT_LINE = 3000
 MAX_FIGHTS_LISTED = 100
+FIGHTS_TO_REVIEW = 1000
+"""How many of a campaign's latest fights keep the snapshots that a review needs. They are most of an export."""
 MAX_STASH = 100
 MAX_PUBLIC_QUESTIONS, DAYS_OF_A_PUBLIC_QUESTION = 200, 30
 """How many party checks, gifts and requests for a manoeuvre a campaign keeps open, and for how long."""

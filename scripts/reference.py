@@ -38,6 +38,7 @@ def _commands(tree: app_commands.CommandTree[Any]) -> Iterator[str]:
         "takes your one fighter that can do it now, or the one under attack, and otherwise asks. "
         "All of `/gm` is for GMs, as is every command marked so. The command line is in [hosting](hosting.md)."
     )
+    yield "A member's context menu has **Challenge to a duel** under **Apps**. It is `/duel` with that `opponent`."
     for command in tree.walk_commands():
         if not isinstance(command, app_commands.Command):
             continue

@@ -95,6 +95,7 @@ class ChannelFight:
             if not self.id:
                 self.id = await fights.create(conn, self._record)
                 self._record = replace(self._record, id=self.id)
+                await fights.drop_oldest_snapshots(conn, self.campaign.id)
             await statements.execute(
                 conn, fights.advance_statements([fights.Advance(self._record, draft.fight, row, tip_given)])
             )

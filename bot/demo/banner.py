@@ -30,8 +30,8 @@ def _part_in(fight: Fight | None, user: int, *, is_gm: bool) -> str:
     if fight.mode.has_gm and user == fight.gm:
         advice = "Add foes, let the players join, then start it." if in_the_lobby else "Type /help for what you can do."
         return f"running this fight. {advice}"
-    if in_the_lobby and fight.match and fight.match.invited == user:
+    if in_the_lobby and fight.match and fight.match.kind == "duel" and fight.match.invited in (user, None):
         return "challenged to a duel. Accept it to play."
     if fight.mode.has_gm or (in_the_lobby and fight.match and fight.match.friends):
         return "with no fighter here. Type /encounter join to play."
-    return "only watching here. For a fight of your own, try the other channel."
+    return "only watching here. Type /spar for your own fight, and pick its thread above."

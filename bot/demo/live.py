@@ -6,7 +6,7 @@ overlap, and an action is refused if the page has not seen the newest snapshot. 
 
 import asyncio
 import contextlib
-import html
+import json
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -92,7 +92,7 @@ class LivePreview(Preview):
             assets=None,
             port=port,
         )
-        self.channels = {channel.id: channel for channel in channels}
+        self._text_channels = channels
         self._first_channel, self._banner = channels[0], banner
         self._server = _LiveServer(self, port)
         self._change_lock = asyncio.Lock()
@@ -100,6 +100,11 @@ class LivePreview(Preview):
         """By a snapshot's (page id, revision): how many API calls the bot had made by then, and the controls in it."""
         markdown.read_as_discord_does()
         env.go_live()
+
+    @property
+    def channels(self) -> dict[int, simcord.ChannelHandle]:
+        """The channels by id, each followed by the threads that have been opened in it."""
+        return {each.id: each for channel in self._text_channels for each in (channel, *channel.threads)}
 
     async def tick(self) -> None:
         """Moves the simulated clock up to the real time, which fires the bot's timers."""
@@ -202,13 +207,7 @@ class _LiveServer(PreviewServer):
             else f'<link rel="stylesheet" href="/{name}">'
             for name in _EXTRA_FILES
         )
-        options = "".join(
-            f'<option value="{id}">#{html.escape(channel.name or "")}</option>'
-            for id, channel in self.preview.channels.items()
-        )
-        picker = (
-            f'<div class="viewer-control"><select id="channel-picker" aria-label="Channel">{options}</select></div>'
-        )
+        picker = '<div class="viewer-control"><select id="channel-picker" aria-label="Channel"></select></div>'
         for place, addition in (
             ("</head>", head),
             ('<label class="viewer-control"', picker),
@@ -228,5 +227,7 @@ class _LiveServer(PreviewServer):
         response = await super()._state(request)
         with contextlib.suppress(simcord.SetupError):
             response.headers["X-Practice-Banner"] = quote(await self.preview.banner_of(context))
+        listed = [(str(id), f"{'↳ ' if x.is_thread else '#'}{x.name}") for id, x in self.preview.channels.items()]
+        response.headers["X-Practice-Channels"] = json.dumps(listed)
         response.headers["X-Practice-Now"] = str(self.preview.env.real_now().timestamp())
         return response

@@ -4,14 +4,17 @@ import heapq
 import math
 import random
 import time
+from bisect import bisect_right
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from bot.simulating import smoothing
 from bot.simulating.totals import Chance
 from rules import Action, Encounter, Refusal
+from rules.model.dice import Roll
 from rules.policy.alternatives import after_choosing, alternatives
 from rules.policy.simulation import Wave, play_out
 
@@ -19,7 +22,7 @@ TURNING_POINTS = MOST_ADVICE = 3
 _PRECISE_ENOUGH = 0.04
 _FEWEST_FIGHTS = 4
 """A position with fewer simulated fights than this is left out."""
-_LEAST_SWING = _LEAST_GAIN = 0.05
+_LEAST_SWING, _LEAST_GAIN = 0.03, 0.05
 _REPORT_EVERY = 0.25
 
 
@@ -36,6 +39,10 @@ class Decision(NamedTuple):
     position: Position
     fighter: int
     chosen: Action | None
+
+    def after(self, action: Action | None, roll: Roll) -> Position:
+        """Returns the position if the fighter takes this action."""
+        return self.position._replace(encounter=after_choosing(self.position.encounter, self.fighter, action, roll))
 
 
 class Question(NamedTuple):
@@ -73,14 +80,14 @@ class Findings:
 
     chances: list[Chance]
     advice: list[Advice] = field(default_factory=list)
-    smallest_gain_seen: float | None = None
-    """How much better a choice had to be to stand out. None if no choices were compared."""
+    smallest_gain_seen: float | None = 1
+    """How much better a choice had to be to stand out. None if there was nothing worth comparing."""
     fights: int = 0
 
     @property
     def known(self) -> list[int]:
         """The numbers of the positions that there was time for."""
-        return [n for n, chance in enumerate(self.chances) if chance.is_certain or chance.fights >= _FEWEST_FIGHTS]
+        return [n for n, x in enumerate(self.chances) if x.fights >= (1 if x.is_certain else _FEWEST_FIGHTS)]
 
     def swings(self, most: int) -> list[tuple[int, int]]:
         """Returns the pairs of neighbouring positions between which the chance changed most, the largest first."""
@@ -95,8 +102,8 @@ def answer(question: Question) -> Generator[Findings, None, None]:
     for _ in work.all_of_it():
         if (now := time.monotonic()) > reported + _REPORT_EVERY:
             reported = now
-            yield work.findings
-    yield work.findings
+            yield work.so_far()
+    yield work.so_far()
 
 
 class _Tally(NamedTuple):
@@ -117,23 +124,30 @@ class _Comparison(NamedTuple):
 
 
 class _Work:
-    """Each method is a generator that yields after every simulated fight."""
+    """The work on one question. Its generators yield after every simulated fight."""
 
     def __init__(self, question: Question) -> None:
         self._question, self._dice = question, random.Random(question.seed)
         self._ends = time.monotonic() + question.seconds
-        self.findings = Findings([Chance(is_certain=x.encounter.decided) for x in question.positions])
+        self._tallies = [_Tally(x, Chance(is_certain=x.encounter.decided)) for x in question.positions]
+        self._drift = smoothing.drifts([x.encounter for x in question.positions])
+        self._findings = Findings([])
+
+    def so_far(self) -> Findings:
+        self._findings.chances = smoothing.smoothed([x.chance for x in self._tallies], self._drift)
+        return self._findings
 
     def all_of_it(self) -> Iterator[None]:
-        question, findings = self._question, self.findings
-        tallies = list(map(_Tally, question.positions, findings.chances))
-        yield from self._sample(tallies, self._after(0.4 if question.decisions else 0.7))
+        yield from self._sample(self._tallies, self._after(0.35))
+        comparisons = list(self._comparisons())
+        if not comparisons:
+            self._findings.smallest_gain_seen = None
+            yield from self._sample(self._tallies, self._after(0.65))
         # Noise alone makes some swings look large, so look again at more of them than are shown.
-        until = self._after(0.25 if question.decisions else 1)
-        for looks_left in (3, 2, 1):
-            ends = {n for pair in findings.swings(TURNING_POINTS + looks_left) for n in pair}
-            yield from self._sample([tallies[n] for n in ends], self._after(1 / looks_left, until))
-        yield from self._compare_choices()
+        ends = sorted({n for pair in self.so_far().swings(TURNING_POINTS + 2) for n in pair})
+        yield from self._sample([self._tallies[n] for n in ends], self._after(0.2 if comparisons else 1))
+        if comparisons:
+            yield from self._compare(comparisons)
 
     def _after(self, share: float, until: float | None = None) -> float:
         """Returns the time at which this share of the remaining time will have passed."""
@@ -150,18 +164,15 @@ class _Work:
             (encounter, waves), chance = tallies[-queue[0][1]]
             outcome = play_out(encounter, self._roll, self._dice.choice, waves=waves)
             chance.add(outcome.winner == self._question.side)
-            self.findings.fights += 1
+            self._findings.fights += 1
             heapq.heapreplace(queue, (-chance.margin, queue[0][1]))
             yield
 
-    def _compare_choices(self) -> Iterator[None]:
+    def _compare(self, left: list[_Comparison]) -> Iterator[None]:
         """Drops the less promising half of the alternatives again and again, then tests the rest with fresh dice.
 
         The first figures are not reported, since the best of many noisy figures is too high.
         """
-        left = list(self._comparisons())
-        if not left:
-            return
         until = self._after(0.55)
         for rounds_left in range(max(1, math.ceil(math.log2(len(left) / MOST_ADVICE))), 0, -1):
             yield from self._sample(_tallies(left), self._after(1 / rounds_left, until))
@@ -174,21 +185,23 @@ class _Work:
         finalists = [each.afresh() for each in best.values()][:MOST_ADVICE]
         yield from self._sample(_tallies(finalists), self._ends)
         tested = [x.advice for x in finalists]
-        self.findings.smallest_gain_seen = max(_LEAST_GAIN, *(x.margin for x in tested))
-        self.findings.advice = sorted((x for x in tested if x.gain > max(x.margin, _LEAST_GAIN)), key=lambda x: x[0])
+        self._findings.smallest_gain_seen = max(_LEAST_GAIN, *(x.margin for x in tested))
+        self._findings.advice = [x for x in tested if x.gain > max(x.margin, _LEAST_GAIN)]
 
     def _comparisons(self) -> Iterator[_Comparison]:
-        def tally(decision: Decision, action: Action | None) -> _Tally:
-            after = after_choosing(decision.position.encounter, decision.fighter, action, self._roll)
-            return _Tally(decision.position._replace(encounter=after), Chance())
-
+        """Yields each alternative to each choice, but for those made when the side was all but sure to win anyway."""
+        rolled = [x.encounter.exchanges for x in self._question.positions]
+        shares = [chance.share for chance in self.so_far().chances]
         for n, decision in enumerate(self._question.decisions):
             (e, _), fighter, chosen = decision
+            at = max(0, bisect_right(rolled, e.exchanges - bool(e.exchange)) - 1)
+            if min(shares[at : at + 2]) > 1 - _LEAST_GAIN:
+                continue
             # An action can be refused here if it rested on something that the viewer may not know.
             with suppress(Refusal):
-                as_chosen = tally(decision, chosen)
+                as_chosen = _Tally(decision.after(chosen, self._roll), Chance())
                 for action in alternatives(e, e[fighter], chosen):
-                    other = tally(decision, action)
+                    other = _Tally(decision.after(action, self._roll), Chance())
                     yield _Comparison(Advice(n, action, as_chosen.chance, other.chance), as_chosen, other)
 
 

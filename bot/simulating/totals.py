@@ -13,8 +13,8 @@ _Z = 1.96
 class Chance:
     """A side's wins in simulated fights from one position. If that `is_certain`, one fight says it all."""
 
-    wins: int = 0
-    fights: int = 0
+    wins: float = 0
+    fights: float = 0
     is_certain: bool = False
 
     def add(self, has_won: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Row, Select, bindparam, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot import limits
 from bot.background import map_in_slices
 from bot.fight import codec
 from bot.fight.state import Fight
@@ -193,6 +194,14 @@ async def create(conn: AsyncConnection, record: FightRecord) -> int:
     )
     id: int = (await conn.execute(insert.returning(encounters.c.id))).scalar_one()
     return id
+
+
+async def drop_oldest_snapshots(conn: AsyncConnection, campaign: int) -> None:
+    """Deletes the snapshots of the fight that a new one has just pushed out of those that can be reviewed."""
+    newest = select(encounters.c.id).filter_by(campaign_id=campaign).order_by(encounters.c.id.desc())
+    pushed_out = encounters.c.id == newest.offset(limits.FIGHTS_TO_REVIEW).limit(1).correlate(None).scalar_subquery()
+    if id := await conn.scalar(select(encounters.c.id).where(pushed_out, encounters.c.ended_at.is_not(None))):
+        await conn.execute(steps.update().filter_by(encounter_id=id).values(snapshot=None))
 
 
 def advance_statements(changes: Sequence[Advance]) -> Iterator[Statement]:

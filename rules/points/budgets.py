@@ -97,6 +97,19 @@ class PointBalance(Value):
                 start = max(start, high)
         return self.but(gifts=_joined(gifts))
 
+    def paid_on(self, line: str, price: int) -> int:
+        """Returns how much of a line's price no gift covers."""
+        return sum(high - low for _, low, high in _less([Gift(line, 0, price)], self.gifts))
+
+    def with_top_free(self, line: str, price: int, amount: int) -> "PointBalance":
+        """Returns the balance with the top `amount` paid points of a line made free. Lowering it then frees nothing."""
+        gifts = list(self.gifts)
+        for _, low, high in sorted(_less([Gift(line, 0, price)], gifts), reverse=True):
+            if (part := min(amount, high - low)) > 0:
+                gifts.append(Gift(line, high - part, high))
+                amount -= part
+        return self.but(gifts=_joined(gifts))
+
     def is_free(self, piece: Piece) -> bool:
         """Whether a GM gave this character the piece."""
         return any(x.piece == numbers_of(piece) for x in self.free_gear)

@@ -62,7 +62,7 @@ async def test_the_real_process_logs_its_invite_is_healthy_and_stops_cleanly(man
             assert "Another process" in one_line(mano("restore", "copy.db", **bot.settings))
         finally:
             assert await bot.terminate() == 0
-    assert "permissions=274877959168" in bot.log and "Stopped cleanly" in bot.log
+    assert "permissions=309237697536" in bot.log and "Stopped cleanly" in bot.log
     assert bot.settings["DISCORD_TOKEN"] not in bot.log and "token-" not in bot.log
     assert "Not healthy" in one_line(mano("health", **bot.settings))
 

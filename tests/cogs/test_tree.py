@@ -14,7 +14,8 @@ def text_of(node):
 async def test_the_command_tree_is_within_discords_limits_and_all_described(t):
     tree = [command.to_dict(t.env.bot.tree) for command in t.env.bot.tree.get_commands()]
     assert len(tree) <= 100
-    for command in tree:
+    assert [(x["name"], x["type"]) for x in tree if x["type"] != 1] == [("Challenge to a duel", 2)]
+    for command in (x for x in tree if x["type"] == 1):
         assert sum(map(len, text_of(command))) <= 8000
         for node in nodes(command):
             assert (

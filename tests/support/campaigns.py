@@ -4,8 +4,9 @@ import gzip
 import json
 import random
 from functools import cache
-from itertools import cycle, islice
+from itertools import cycle
 
+from bot import limits
 from bot.fight import codec
 from bot.fight.automatic import advance
 from bot.fight.draft import Draft
@@ -17,37 +18,57 @@ from bot.simulating.line_up import line_up
 from bot.store import bulk, campaigns
 from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
 from bot.store.connection.database import Database
-from rules.commands import Start
+from rules import may_act
+from rules.commands import Declare, EndTurn, Pass, Start
+from rules.policy.alternatives import alternatives
 from tests.support.seeding import GM, player
 from tests.support.stand_in.world import Channel
 
 _DIFFERENT = 24
+_FOUR_AGAINST_SEVEN = "Duelist, Archer, Ironclad, Pikeman", "Bandit*4, Wolf*2, Bandit archer"
 
 
 @cache
-def ordinary_fight(seed: int) -> NewFight:
-    """Four players against seven foes, to the end. Each exchange is a step, as when people play."""
-    chance = random.Random(seed)
-    encounter = line_up(["Duelist, Archer, Ironclad, Pikeman", "Bandit*4, Wolf*2, Bandit archer"], [], None)
-    seats = {f.id: Seat(f.name, player(f.id) if f.id <= 4 else None, autoplay="easy") for f in encounter}
+def ordinary_fight(
+    seed: int, arena: str | None = None, sides: tuple[str, ...] = _FOUR_AGAINST_SEVEN, *, for_review: bool = False
+) -> NewFight:
+    """Players against the GM's foes, to the end. Each exchange is a step, as when people play.
+
+    `for_review` keeps its snapshots, as for a recent fight. The first fighter's player then chooses at random among
+    sensible actions, and everyone else plays as `easy` does.
+    """
+    chance, encounter = random.Random(seed), line_up(list(sides), [], arena)
+    seats = {f.id: Seat(f.name, player(f.id) if f.side == "Side 1" else None, autoplay="easy") for f in encounter}
+    seats[1] = seats[1].but(autoplay="off") if for_review else seats[1]
     fight, steps = Fight(f"Fight {seed}", GM, encounter, seats), list[StoredStep]()
     while not fight.ended:
-        seq = len(steps) + 1
+        seq, e = len(steps) + 1, fight.encounter
         draft = Draft(fight, seq, 1.79e9 + 9 * seq + chance.random(), lambda: chance.randint(1, 6))
         if seq == 1:
             draft.apply(Start())
-        elif fight.encounter.decided or fight.stopped:
+        elif e.decided or fight.stopped:
             draft.set(ended=True)
+        elif for_review and e[1] in may_act(e):
+            _choose_at_random(draft, chance)
+        choice = undo.players_choice(draft)
         advance.finish_step(draft)
-        fight, user = draft.fight, draft.before.user_of(draft.before.encounter.turn or 1)
-        snapshot = codec.dump_snapshot(undo.snapshot_of(draft.before)) if fight.ended else None
+        fight, user = draft.fight, draft.before.user_of(e.turn or 1)
+        is_kept = (draft.needs_a_snapshot or choice) if for_review else fight.ended
+        snapshot = codec.dump_snapshot(undo.snapshot_of(draft.before, choice)) if is_kept else None
         steps.append(StoredStep(seq, draft.now, user, codec.dump_entries(tuple(draft.entries)), snapshot))
     return NewFight(StoredFight(1.79e9, steps[-1].at, len(steps), codec.fight_text(fight)), {}, [], steps)
 
 
+def _choose_at_random(draft: Draft, chance: random.Random) -> None:
+    e = draft.encounter
+    action = chance.choice([*alternatives(e, e[1], None), *[None] * bool(e.exchange)] or [None])
+    draft.mark_present(player(1))
+    draft.apply_undoable(Declare(1, action) if action else Pass(1) if e.exchange else EndTurn(1))
+
+
 def ordinary_fights(how_many: int) -> list[NewFight]:
-    """The same 24 fights over and over, too far apart for gzip to exploit the repetition."""
-    return list(islice(map(ordinary_fight, cycle(range(_DIFFERENT))), how_many))
+    """The same 24 fights over and over, too far apart for gzip to gain by it. The latest can be reviewed."""
+    return [ordinary_fight(n % _DIFFERENT, for_review=how_many - n <= limits.FIGHTS_TO_REVIEW) for n in range(how_many)]
 
 
 def one_long_fight(steps: int) -> NewFight:

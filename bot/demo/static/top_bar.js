@@ -19,6 +19,11 @@ window.fetch = (path, options) => {
 addEventListener("practice-snapshot", ({ detail: { snapshot, headers } }) => {
   const text = decodeURIComponent(headers.get("X-Practice-Banner") ?? "");
   if (banner.textContent !== text) banner.textContent = text;
+  // The bot opens a thread for a spar or duel when its channel is in use, so the list grows.
+  const channels = JSON.parse(headers.get("X-Practice-Channels"));
+  if (channels.length !== channelPicker.length) {
+    channelPicker.replaceChildren(...channels.map(([id, name]) => new Option(name, id, false, id === snapshot.channelId)));
+  }
   if (channelPicker.disabled) Object.assign(channelPicker, { value: snapshot.channelId, disabled: false });
 });
 

@@ -17,6 +17,7 @@ from bot.render.message import Message, Upload
 from bot.render.text import file_name, plural
 from bot.store import bulk, campaigns, characters, pictures, scenes, stash
 from bot.store.campaigns import Campaign
+from rules.points.repricing import PRICE_LIST
 
 _EXPORT_NOTE = "The whole campaign, secrets included. /campaign import reads it on any server or host."
 
@@ -84,6 +85,7 @@ async def _header(conn: AsyncConnection, campaign: Campaign) -> CampaignFile:
         [],
         stash=tuple(item.piece for item in await stash.waiting(conn, campaign.id)),
         season=campaign.season,
+        prices=PRICE_LIST,
     )
 
 

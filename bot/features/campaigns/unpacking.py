@@ -35,6 +35,7 @@ from bot.store import audit, results
 from bot.store.bulk import Batch, NewFight, StoredFight, StoredStep
 from bot.store.pictures import SentPicture
 from rules import Invalid
+from rules.points.repricing import PRICE_LIST, carried_over
 
 _STEPS_RENDERED_AT_ONCE = 1000
 
@@ -54,7 +55,7 @@ def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, Non
     pieces = campaign_parts.pieces(files)
     if not isinstance(header := next(pieces, None), CampaignFile):
         raise damaged("it does not begin with the campaign")
-    ids = yield header
+    ids = yield _at_todays_prices(header)
     batch, claimed, converter = Unpacked(), set[int](), _Converter(ids)
     for piece in _checked(pieces):
         if isinstance(piece, SavedFight):
@@ -74,6 +75,14 @@ def unpack(files: Sequence[Path]) -> Generator[CampaignFile | Unpacked, Any, Non
             yield batch
             batch = Unpacked()
     yield batch
+
+
+def _at_todays_prices(header: CampaignFile) -> CampaignFile:
+    if header.prices == PRICE_LIST:
+        return header
+    budget = header.settings.budget
+    everyone = [c if c.npc else replace(c, purse=carried_over(c.purse, c.sheet, budget)) for c in header.characters]
+    return replace(header, characters=everyone, prices=PRICE_LIST)
 
 
 def _fight_row(old: SavedFight, ids: Mapping[int | None, int], claimed: set[int]) -> NewFight:

@@ -92,7 +92,7 @@ def _places(told: Mapping[int, str], most: int, caller: int) -> list[str]:
     """Numbers the members, and returns the lines of the first few and of the caller."""
     # Not "1.", which Discord would take for a list and number anew.
     lines = [
-        f"`{place:>2}` {mention(user)} {text}"
+        f"`{place}` {mention(user)} {text}"
         for place, (user, text) in enumerate(told.items(), 1)
         if place <= most or user == caller
     ]

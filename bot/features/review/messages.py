@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot import limits
 from bot.features.review.chart import Point, draw_chances
 from bot.features.review.luck import luck
 from bot.features.review.positions import Played
@@ -22,7 +23,8 @@ from rules.tactics.auto_actions import if_legal
 
 _CHART = "review.png"
 _MOST_TOLD = 3
-_CHANGES = {"incapacitated": "went down", "fled": "fled", "surrendered": "surrendered", "woke": "woke"}
+_TOO_VAGUE = 0.5
+_CHANGES = {"incapacitated": "went down", "fled": "fled", "surrendered": "surrendered"}
 _NOTES = {"yields": "yielded", "sprung": "came out of hiding", "out-of-time": "ran out of time"}
 
 
@@ -35,8 +37,11 @@ def review_message(played: Played, findings: Findings) -> Message:
         return Message(card=Card(f"{_why_there_is_no_chart(played)}\n\n{about_luck}", title))
     swings = sorted(findings.swings(TURNING_POINTS))
     turns = [f"**{n}.** {_turning_point(played, findings, *pair)}" for n, pair in enumerate(swings, 1)]
+    first = played.moments[known[0]]
+    when = f"In round {first.position.encounter.round}" if first.exchanges else "At the start"
+    opening = f"{when}, the chance for {us} was {_about(findings.chances[known[0]])}"
     parts = [
-        f"At the start, the chance for {us} was {_about(findings.chances[known[0]])}.{_guesses(played.view)}",
+        f"{opening}.{_guesses(played.view)}",
         "\n".join(["**Turning points**", *(turns or ["No one exchange changed much."])]),
         about_luck,
         *_about_choices(played, findings),
@@ -66,7 +71,7 @@ def _why_there_is_no_chart(played: Played) -> str:
         return "There was no time to simulate a fight this large, so there is no chart."
     if played.view.encounter.exchanges < 2:
         return "The fight was too short for a chart."
-    return "The bot did not keep this fight's positions, as it does since release 1.2.0, so there is no chart."
+    return f"This fight is too old for a chart. The bot keeps what that needs for {limits.FIGHTS_TO_REVIEW:,} fights."
 
 
 def _guesses(view: View) -> str:
@@ -116,14 +121,15 @@ def _what_happened(view: View, entries: Sequence[LogEntry]) -> Iterator[str]:
 
 
 def _about_choices(played: Played, findings: Findings) -> list[str]:
+    if not played.decisions:
+        return ["Your choices cannot be judged against hidden numbers."] * bool(played.own and played.view.secret)
     if findings.advice:
-        lines = [_advice(played.decisions[x.decision], x) for x in findings.advice]
+        lines = [_advice(played.decisions[x.decision], x) for x in sorted(findings.advice, key=lambda x: x.decision)]
     elif (smallest := findings.smallest_gain_seen) is not None:
-        lines = [f"None stood out. It would have had to add {percent(min(smallest, 1))} or so to your chance."]
-    elif played.own and played.view.secret:
-        lines = ["They cannot be judged against hidden numbers."]
+        could_tell = f"None stood out. It would have had to add {percent(smallest)} or so to your chance."
+        lines = [could_tell if smallest < _TOO_VAGUE else "There was no time to compare them in a fight this large."]
     else:
-        return []
+        lines = ["None of your choices could have changed much."]
     return ["\n".join(["**Better choices**", *lines])]
 
 

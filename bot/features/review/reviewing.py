@@ -9,18 +9,19 @@ from bot.core.request import WAITING_ITS_TURN, Reply, Request
 from bot.features.encounters.history import load_campaign_fight
 from bot.features.review.messages import review_message
 from bot.features.review.positions import as_played
+from bot.fight.state import Fight
 from bot.fight.visible import visible
 from bot.simulating import running
 from bot.simulating.reviewing import Findings, Question
 from bot.store import fight_log
 from rules import Illegal
 
-_FEWEST_SECONDS, _MOST_SECONDS, _SECONDS_FOR_A_FIGHTER = 3.0, 7.0, 0.65
+_SECONDS, _SECONDS_FOR_A_BATTLE, _MOST_IN_A_SKIRMISH = 3.5, 7, 8
 
 
-def seconds_for(fighters: int) -> float:
-    """Returns how long a review may simulate. With the rest of the work, the answer then takes under 10 seconds."""
-    return min(max(_FEWEST_SECONDS, _SECONDS_FOR_A_FIGHTER * fighters), _MOST_SECONDS)
+def seconds_for(fight: Fight) -> float:
+    """Returns how long a review may simulate. Many fighters on a map get longer, since finding their moves is slow."""
+    return _SECONDS_FOR_A_BATTLE if fight.encounter.grid and len(fight.seats) > _MOST_IN_A_SKIRMISH else _SECONDS
 
 
 @handles(ReviewButton)
@@ -47,6 +48,6 @@ async def review(request: Request, encounter_id: int) -> Reply:
             snapshots = await fight_log.stored_snapshots(conn, context.fight_id)
         played = await asyncio.to_thread(as_played, fight, request.user, as_seen, log, snapshots)
         positions = [moment.position for moment in played.moments]
-        question = Question(played.side, positions, played.decisions, seconds_for(len(fight.seats)))
+        question = Question(played.side, positions, played.decisions, seconds_for(fight))
         findings = await running.review(question, show_progress) if len(positions) > 1 else Findings([])
         return Reply(await asyncio.to_thread(review_message, played, findings), beside=True)

@@ -27,6 +27,7 @@ from bot.limits import MIB
 from rules import Invalid, Refusal, Sheet
 from rules.model.sheet import check_sheet
 from rules.points.budgets import EMPTY_BALANCE, Piece, PointBalance, with_piece
+from rules.points.repricing import PRICE_LIST
 from rules.tactics.auto_actions import ReactionMode
 
 FORMAT: Literal["mano-a-mano/campaign"] = "mano-a-mano/campaign"
@@ -130,6 +131,8 @@ class CampaignFile:
     scenes: Annotated[tuple[Scene, ...], FailFast()] = ()
     stash: Annotated[tuple[Piece, ...], Field(max_length=limits.MAX_STASH, fail_fast=True)] = ()
     season: Annotated[int, Field(ge=1, le=10**9)] = 1
+    prices: Annotated[int, Field(ge=1, le=PRICE_LIST)] = 1
+    """The number of the price list that the characters' points were counted by."""
 
 
 _FILE = TypeAdapter(CampaignFile)

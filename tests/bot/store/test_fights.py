@@ -20,12 +20,13 @@ async def test_a_second_writer_fails_alone_even_in_a_shared_commit(t):
     assert first is None and isinstance(second, IntegrityError) and (await t.export())["name"] == "First"
 
 
-async def test_old_snapshots_are_let_go(t):
+async def test_old_snapshots_are_let_go(t, monkeypatch):
+    monkeypatch.setattr("bot.fight.history.undo.REVIEW_DEPTH", 30)
     await t.fight()
     for _ in range(90):
         await t.do("GM", "gm skip")
     kept = [row.seq for row in (await contents(t.url))["steps"] if row.snapshot]
-    assert 20 <= len(kept) <= 52 and kept == list(range(kept[0], kept[-1] + 1))
+    assert 30 <= len(kept) <= 62 and kept == list(range(kept[0], kept[-1] + 1))
 
 
 async def test_the_fights_of_several_channels_are_loaded_together(t):

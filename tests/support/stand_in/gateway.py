@@ -67,7 +67,7 @@ class Gateway:
     async def _welcome(self, socket: web.WebSocketResponse, shard: int) -> None:
         servers = defaultdict(list)
         for channel in self.channels.values():
-            if channel.server and (channel.server >> 22) % self._shard_count == shard:
+            if channel.server and not channel.parent and (channel.server >> 22) % self._shard_count == shard:
                 servers[channel.server].append(channel.id)
         ready = {
             "user": payloads.user(APPLICATION),

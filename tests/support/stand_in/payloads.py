@@ -7,7 +7,7 @@ from typing import Any
 
 Json = dict[str, Any]
 APPLICATION = 900_000_000_000_000_001
-ALL_THAT_IS_NEEDED = 274877959168
+ALL_THAT_IS_NEEDED = 309237697536
 EPHEMERAL = 64
 MOST_BYTES = 10 << 20
 _EPOCH_MS = 1420070400000
@@ -55,7 +55,10 @@ def application() -> Json:
     )
 
 
-def channel(id: int, server: int) -> Json:
+def channel(id: int, server: int, parent: int | None = None) -> Json:
+    """With a `parent`, it is a public thread that the bot opened."""
+    metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _THEN, "locked": False}
+    thread = {"type": 11, "parent_id": str(parent), "owner_id": str(APPLICATION), "thread_metadata": metadata}
     return {
         "id": str(id),
         "guild_id": str(server),
@@ -63,7 +66,7 @@ def channel(id: int, server: int) -> Json:
         "name": "arena",
         "position": 0,
         "permission_overwrites": [],
-    }
+    } | (thread | {"message_count": 0, "member_count": 1} if parent else {})
 
 
 def guild(id: int, channels: list[int]) -> Json:
@@ -119,13 +122,13 @@ def command(name: str, options: Json, focused: str | None = None) -> Json:
     return {"id": "1", "type": 1, "name": top, "options": given} | ({"resolved": resolved} if resolved else {})
 
 
-def interaction(kind: int, server: int, where: int, who: int, data: Json) -> Json:
+def interaction(kind: int, server: int, where: int, who: int, data: Json, parent: int | None = None) -> Json:
     """With the server 0, it comes from a direct message."""
     id = snowflake()
     place: Json
     if server:
         member = _membership() | {"user": user(who)}
-        place = {"context": 0, "guild_id": str(server), "channel": channel(where, server), "member": member}
+        place = {"context": 0, "guild_id": str(server), "channel": channel(where, server, parent), "member": member}
     else:
         place = {"context": 1, "channel": {"id": str(where), "type": 1, "recipients": [user(who)]}, "user": user(who)}
         data.get("resolved", {}).pop("members", None)

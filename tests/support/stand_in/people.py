@@ -54,7 +54,7 @@ class People(Gateway):
         return payloads.Attachment(id, name, len(data), f"http://127.0.0.1:{self.port}/attachments/{id}/{quote(name)}")
 
     async def _ask(self, kind: int, channel: Channel, who: int, data: Json, **more: Json) -> Asked:
-        payload: Json = payloads.interaction(kind, channel.server, channel.id, who, data) | more
+        payload: Json = payloads.interaction(kind, channel.server, channel.id, who, data, channel.parent) | more
         asked = self.asked[payload["token"]] = Asked(payload, channel)
         await self.deliver(asked)
         return asked

@@ -30,7 +30,7 @@ class StandIn(People):
         self.mischief: Callable[[str], web.Response | None] = lambda route: None
         """Called with each call's first path segment. If it returns a response, the call fails with that."""
         self.channel_limit: Limit | None = Limit(5, 5)
-        """For each method and channel. None switches it off."""
+        """For each route, method and channel. None switches it off."""
         self.webhook_limit: Limit | None = Limit(5, 2)
         """For each method and interaction token. None switches it off."""
         self.last_call = 0.0
@@ -68,6 +68,8 @@ class StandIn(People):
         elif any(len(data) > MOST_BYTES for _, data in files):
             self.counts["too large"] += 1
             response = error(413, 40005)
+        elif route == "channels" and path[1:2] != ["messages"]:
+            response = self._about_a_thread(self.channels[int(path[0])], path[1:], body)
         elif route in ("interactions", "webhooks", "channels"):
             response = self._about_messages(request.method, route, path, body, files)
         else:
@@ -80,7 +82,8 @@ class StandIn(People):
         limit = self.channel_limit if route == "channels" else self.webhook_limit if route == "webhooks" else None
         if limit is None:
             return None
-        bucket = self._buckets.charge(f"{route}-{method}", path[0] if route == "channels" else path[1], limit)
+        what = "".join(path[1:2]) if route == "channels" else ""
+        bucket = self._buckets.charge(f"{route}-{what}-{method}", path[0] if route == "channels" else path[1], limit)
         self.counts["buckets used up"] += bucket.used == bucket.limit
         return bucket
 
@@ -106,6 +109,19 @@ class StandIn(People):
             "applications": account.commands,
         }
         return as_json(fixed[route])
+
+    def _about_a_thread(self, channel: Channel, path: list[str], body: Json) -> web.Response:
+        """Opens a thread in the channel, adds a member to it, or archives it."""
+        if channel.refuses:
+            return error(*channel.refuses)
+        if path == ["threads"]:
+            id = payloads.snowflake()
+            channel = self.channels[id] = Channel(id, channel.server, channel.id)
+        elif path:
+            return web.Response(status=204)
+        else:
+            channel.archived = body["archived"]
+        return as_json(payloads.channel(channel.id, channel.server, channel.parent))
 
     def _about_messages(
         self, method: str, route: str, path: list[str], body: Json, files: list[tuple[str, bytes]]

@@ -21,6 +21,8 @@ def has_the_tracker(message: Json) -> bool:
 class Channel:
     id: int
     server: int
+    parent: int | None = None
+    """Set for a thread that the bot opened."""
     messages: dict[int, Json] = field(default_factory=dict)
     nonces: dict[str, tuple[float, Json]] = field(default_factory=dict)
     """For each nonce, when it expires and the message that it posted."""

@@ -81,7 +81,7 @@ async def test_a_turn_passes_when_its_player_has_walked_off_but_not_by_post(t):
     await t.do("Ash", "duel", opponent=t["Bo"], window="12h")
     await t.click("Bo", "Accept")
     await t.wait(3600)
-    assert await t.turn() == "Ash" and "in use" in await t.refusal("Cy", "spar")
+    assert await t.turn() == "Ash" and "thread of its own" in await t.do("Cy", "spar")
 
 
 async def record_of(t, who):
@@ -95,6 +95,8 @@ async def test_history_keeps_each_members_record_through_undo_and_an_export(t):
     assert (await record_of(t, "Ash"), await record_of(t, "Bo")) == ("duels: 1 won, 0 lost", "duels: 0 won, 1 lost")
     await t.do("GM", "gm undo")
     assert await record_of(t, "Ash") is None
+    await t.do("Ash", "attack", target="Bo")
+    await t.do("Bo", "pass")
     await t.give_up("Ash")
     await t.do("Ash", "spar")
     await t.give_up("Ash")
@@ -115,7 +117,7 @@ async def test_deleting_ones_data_yields_and_leaves_no_record_or_sheet(t):
     await t.do("Bo", "privacy")
     await t.click("Bo", "Delete my data")
     await t.click("Bo", "Confirm")
-    assert await record_of(t, "Bo") is None and await record_of(t, "Ash") == "duels: 2 won, 0 lost"
+    assert await record_of(t, "Bo") is None and await record_of(t, "Ash") == "duels: 1 won, 0 lost"
     saved = await (await t.do("GM", "campaign export")).file()
     assert b"Heirloom" not in saved and str(t["Bo"].id).encode() not in saved
     assert "has gone" in await t.tap("Ash", "Rematch")
@@ -151,7 +153,7 @@ async def test_a_gm_has_no_power_over_their_own_duel(t):
 
 async def test_a_challenge_that_nobody_takes_up_soon_makes_way_even_by_post(t):
     await t.do("Ash", "duel", opponent=t["Bo"], window="24h")
-    assert "GM" not in await t.refusal("Cy", "spar")
+    assert "thread of its own" in await t.do("Di", "spar")
     assert "Press Accept" in await t.refusal("Bo", "done")
     await t.wait(15 * 60)
     await t.do("Cy", "spar")

@@ -158,7 +158,7 @@ async def test_a_loss_offers_a_rematch_and_no_next_scene_even_with_an_ambush_to_
     await t.do("Ash", "spar", scene="5", level="easy")
     await t.click("Ash", "Ready")
     await t.give_up("Ash")
-    assert labels(t.last) == ["Rematch"] and "Out of hiding" not in t.shown()
+    assert labels(t.last) == ["Rematch", "Review"] and "Out of hiding" not in t.shown()
     assert "comes after a win" in await t.press("Ash", "b:next-scene:1:0")
     await t.click("Ash", "Rematch")
     assert await t.of("Captain Sallow", "autoplay", "damage") == ("easy", 0)

@@ -79,7 +79,7 @@ async def test_a_hurt_character_spars_unhurt_while_it_is_in_a_real_fight(t):
 
 async def test_once_decided_it_only_offers_a_rematch_which_has_the_same_foe_and_the_newest_sheet(t):
     await a_spar_won(t, level="easy")
-    assert labels(t.last) == ["Rematch", "Details"] and "Party won" in t.shown()
+    assert labels(t.last) == ["Rematch", "Review", "Details"] and "Party won" in t.shown()
     assert "Rematch" in await t.refusal("Ash", "done")
     assert "not in this spar" in await t.tap("Bo", "Rematch")
     await t.do("Ash", "character edit", health=20)
@@ -109,14 +109,14 @@ async def test_leaving_in_an_open_window_is_yielding(t):
 
 async def test_it_makes_way_when_decided_or_long_idle_and_not_before(t):
     await t.do("Ash", "spar", foe="Goblin")
-    assert "15 min" in await t.refusal("Bo", "spar")
+    assert "15 min" in await t.refusal("GM", "encounter new")
     await t.wait(15 * 60)
     await t.do("Bo", "spar", character="Archer")
     assert "Archer" in await fighters(t) and len(t.public_with("More…") + t.public_with("Other…")) == 1
     await t.give_up("Bo")
     await t.open()
     assert await t.phase() == "setup" and not t.public_with("Rematch")
-    assert "/encounter end" in await t.refusal("Bo", "spar")
+    assert "thread of its own" in await t.do("Bo", "spar")
 
 
 async def test_a_decided_spar_stands_in_nobodys_way(t):

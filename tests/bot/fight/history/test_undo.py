@@ -71,15 +71,15 @@ def test_the_end_of_a_fight_is_not_undone():
     s.rewind("undo")
     with s.step(GM) as draft:
         draft.set(ended=True)
-    assert (s.fight.undo, s.fight.redo, s.fight.pruned) == ((), (), s.seq)
+    assert (s.fight.undo, s.fight.redo, s.fight.pruned) == ((), (), 0)
 
 
-def test_snapshots_that_nothing_leads_to_are_given_up_thirty_two_steps_at_a_time():
+def test_snapshots_too_old_for_a_review_are_given_up_thirty_two_steps_at_a_time():
     s, pruned = Sitting(), {}
-    while s.seq < 90:
+    while s.seq < 590:
         s.to("Bo", c.Heal, 1)
-        pruned.setdefault(s.fight.pruned, s.fight.undo[0].snapshot)
-    assert pruned == {0: 1, 32: 32, 64: 64}
+        pruned.setdefault(s.fight.pruned, s.seq)
+    assert list(pruned.items())[1:] == [(32, 532), (64, 564)]
 
 
 def test_undo_brings_back_a_standing_order():

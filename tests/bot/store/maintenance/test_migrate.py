@@ -59,7 +59,7 @@ async def test_a_database_of_1_0_0_keeps_its_settings_rows_and_spent_ids(databas
     before = await contents(url)
     await prepare(url)
     after = await contents(url)
-    assert [after.pop(new) for new in after.keys() - before.keys()] == [[]] * 6
+    assert [after.pop(new) for new in after.keys() - before.keys()] == [[]] * 8
     assert after.pop("characters") == [(*row, None, "", "{}", "{}") for row in before.pop("characters")]
     assert after.pop("audit") == [(*row, None) for row in before.pop("audit")]
     assert len(after.pop("campaigns")) == len(before.pop("campaigns")) and after == before and after["steps"]
