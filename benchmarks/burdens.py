@@ -159,6 +159,22 @@ async def simulations(run: Running) -> Burden:
     return simulate
 
 
+async def reviews(run: Running) -> Burden:
+    channel, battle = await a_table(run, None), made.ordinary_fight(1, None, ("Duelist*30", "Ogre*30"), for_review=True)
+    await made.store(run.bot.url, channel, [battle])
+
+    async def review() -> None:
+        history = await do(run, channel, "campaign history", "Fight 1")
+        assert history.reply
+        (select,) = history.reply["components"][0]["components"]
+        picked = await run.discord.pick(channel, GM, history.reply, select["custom_id"], select["options"][0]["value"])
+        report = (await outcome(picked)).followups[0]
+        for asked in [await run.discord.click(channel, player(n), report, "Review") for n in (1, 2, 3)]:
+            await until(asked, "Review of")
+
+    return review
+
+
 async def sheets_and_logs(run: Running) -> Burden:
     channel = await a_table(run, None)
     await made.store(run.bot.url, channel, [made.one_long_fight(10_000)])
@@ -188,6 +204,7 @@ BURDENS: dict[str, Callable[[Running], Awaitable[Burden]]] = {
     "exporting, importing and deleting 5,000 fights": a_long_campaign,
     "/privacy in a direct message": deleting_ones_data,
     "two simulations of 60 s, and a third": simulations,
+    "three reviews of 30 against 30": reviews,
     "500 sheets, and a log of 10,000 steps": sheets_and_logs,
     "a scene of 60 with portraits, and the largest pictures": largest_scene,
 }

@@ -57,7 +57,9 @@ def comparable_commands(nodes: Iterable[Mapping[str, Any]]) -> dict[str, dict[st
     """Normalises command payloads, keyed by name, so that ours can be compared with those that Discord returns."""
 
     def outline(node: Mapping[str, Any]) -> dict[str, Any]:
-        given = {key: value for key in _COMPARED if (value := node.get(key)) is not False and value not in (None, [])}
+        given = {
+            key: value for key in _COMPARED if (value := node.get(key)) is not False and value not in (None, [], "")
+        }
         below = [outline(each) for each in (*(node.get("options") or ()), *(node.get("choices") or ()))]
         return {key: sorted(x) if isinstance(x, list) else x for key, x in given.items()} | {"below": below}
 

@@ -16,6 +16,22 @@ ROOT = Path(__file__).parents[1]
 PEOPLE = ("GM", "Ash", "Pip")
 
 
+async def play_a_club(t):
+    """A rated duel and a daily fight, in a channel of their own."""
+    home, t.channel = t.channel, t.guild.create_text_channel("club")
+    await t.do("Ash", "duel", ranked=True, character="Pikeman")
+    await t.click("Pip", "Fight as…")
+    await t.choose("Pip", "Choose a fighter", "Duelist")
+    await t.do("Ash", "attack", target="Duelist")
+    await t.do("Pip", "pass")
+    await t.give_up("Pip")
+    await t.do("Ash", "spar", daily=True)
+    await t.give_up("Ash")
+    await t.open()
+    await t.do("GM", "encounter end")
+    t.channel = home
+
+
 async def play(t):
     """A fight that has ended and been paid for, a scene, a builder, and a second fight in mid-window."""
     await t.fight([sheet("Ash", skills={"Stealth": 2}, notes="Owes the ferryman"), "Pip"], (), wolves=1)
@@ -26,6 +42,7 @@ async def play(t):
     await t.click("GM", "Award 10")
     await t.choose("GM", "Let a weapon", "Ash keeps")
     await t.do("GM", "manoeuvre add", character="Ash", name="Fire breath")
+    await play_a_club(t)
     await t.do("GM", "scene new", name="Den", intro="It reeks.", notes="A spider waits.")
     await t.do("GM", "map create", width=6, height=4, scene="Den")
     await t.do("GM", "encounter add", character="Wolf", count=2, at="D2:D3", scene="Den")

@@ -133,6 +133,53 @@ async def test_a_releases_campaign_and_scene_import_whole(release, t):
     assert holds_all_of(scene, fixture(f"{release}/scene.json"))
 
 
+@pytest.mark.parametrize("release", RELEASES[1:])
+async def test_a_releases_ladder_and_reviews_import_whole(release, t):
+    saved = (FIXTURES / release / "campaign.json").read_bytes()
+    await t.do("GM", "campaign import", file=("saga.json", saved), name="Saga")
+    ladder, people = await t.do("GM", "ladder"), fixture(f"{release}/ids.json")["people"]
+    assert f"<@{people['Ash']}> 1550?, won 1 of 1" in ladder and f"<@{people['Pip']}> 1450?" in ladder
+    await t.do("GM", "campaign history")
+    await t.choose("GM", "Open a report", "Duel")
+    assert "Duelist yielded" in await t.click("GM", "Review")
+
+
+GRAPPLER = {
+    "name": "Pip",
+    "health": 14,
+    "speed": 4,
+    "grappling": 4,
+    "armor": [{"name": "Plate", "cover": 6, "absorption": 3}],
+}
+"""It cost 295 points in release 1.1.0, and costs far more now."""
+
+
+async def test_a_stored_character_that_has_become_dearer_stays_within_its_budget(database_url, tmp_path):
+    old = shutil.copy(FIXTURES / "1.1.0" / "mid-window.db", tmp_path / "old.db")
+    async with open_table(f"sqlite:///{tmp_path}/scratch.db") as t:
+        point_at(t, old, fixture("1.1.0/ids.json")["people"])
+        with closing(sqlite3.connect(old)) as file, file:
+            file.execute(
+                "UPDATE characters SET sheet = ?, purse = '{}' WHERE name_key = 'pip'", (json.dumps(GRAPPLER),)
+            )
+        await restore(parse_url(database_url), old, replace=False)
+        t.url = database_url
+        await t.restart()
+        assert re.search(r"5 left \(budget 300 \+ \d+ granted free", (await t.do("Pip", "character show")).text)
+        assert "over" not in await t.do("Pip", "skill set", name="Lore", level=1)
+
+
+async def test_so_does_one_in_an_older_export_and_a_second_import_gives_it_nothing_more(t):
+    saved = fixture("1.1.0/campaign.json")
+    next(c for c in saved["characters"] if c["sheet"]["name"] == "Pip").update(sheet=GRAPPLER, purse={})
+    file = json.dumps(saved).encode()
+    for name in ("Old", "Again"):
+        t.channel = t.guild.create_text_channel(name.lower())
+        await t.do("GM", "campaign import", file=("saga.json", file), name=name)
+        assert " 5 left (budget 300 + " in await t.do("GM", "character show", character="Pip")
+        file = await (await t.do("GM", "campaign export")).file()
+
+
 @pytest.mark.parametrize("name", ["sheets.json", "roster.csv"])
 @pytest.mark.parametrize("release", [".", *RELEASES])
 def test_a_releases_sheet_files_read_as_they_did(release, name):

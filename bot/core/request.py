@@ -60,6 +60,8 @@ class Request:
 
     Returns whether each is a bot, by id. Returns None if Discord does not answer.
     """
+    user_name: str = ""
+    """The caller's name on this server. It is never stored."""
     in_bots_thread: bool = False
     """Whether the channel is a thread that the bot started."""
     threads_go_in: int | None = None

@@ -120,6 +120,7 @@ def request_of(interaction: discord.Interaction, **more: Any) -> Request:
         partial(can_view, interaction),
         thread is not None and thread.owner_id == interaction.user.id,
         find_members=partial(find_members, interaction.guild),
+        user_name=interaction.user.display_name,
         in_bots_thread=thread is not None and thread.owner_id == getattr(interaction.client.user, "id", None),
         threads_go_in=_place_for_a_thread(interaction.channel),
         missing_for_a_thread=_missing(bot_may, *_FOR_A_NEW_THREAD),

@@ -112,7 +112,9 @@ class PracticePage:
         return self._act("viewer", lambda: self.page.select_option("#viewer-picker", label=viewer))
 
     def go_to(self, channel: str) -> dict[str, Any]:
-        return self._act("viewer", lambda: self.page.select_option("#channel-picker", label=f"#{channel}"))
+        """Goes to the last channel or thread whose name contains the text."""
+        id = self.page.locator("#channel-picker option").filter(has_text=channel).last.get_attribute("value")
+        return self._act("viewer", lambda: self.page.select_option("#channel-picker", id))
 
     def say(self, text: str) -> dict[str, Any]:
         """Sends an ordinary message."""

@@ -30,7 +30,8 @@ NO_FIGHT_FOR_A_GM = (
 )
 NO_FIGHT_FOR_A_PLAYER = (
     "No fight is open here. When a GM opens one, press **Join**. Meanwhile, try the **Guided fight**, "
-    "play the **Adventure**, fight the bot with **/spar**, or challenge a friend with **/duel**."
+    "play the **Adventure**, fight the bot with **/spar**, or challenge someone with **/duel**. "
+    "**/ladder** has the ratings and the daily fight."
 )
 IF_BURIED = "If chat has buried the fight's buttons, **/status** has them too."
 BENCHED = "A GM has benched you. You can watch, read /status and /encounter log, or /encounter leave."
@@ -74,7 +75,7 @@ def in_a_fight(view: View, own: Sequence[Fighter], able: Sequence[Fighter], *, i
     if has_a_next_scene(view.fight):
         return "You have won. Press **Next scene** to go on with the adventure."
     if view.fight.match_is_over:
-        return "This fight is over. Press **Rematch**, or start another with **/spar** or **/duel**."
+        return "This fight is over. Press **Review** or **Rematch**, or start another with **/spar** or **/duel**."
     if encounter.phase == "setup":
         if view.fight.match:
             return how_to_enter(view.fight.match)

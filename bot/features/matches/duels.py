@@ -1,10 +1,11 @@
 """What a duel asks of its two fighters: both are there, their points are shown, and a ranked duel limits them."""
 
-from bot import clock, limits
+from bot import clock, limits, names
 from bot.core.context import FightContext
 from bot.core.step import FightStep
 from bot.features.matches import copies, opponents
 from bot.fight import matches
+from bot.render.text import shorten
 from bot.store import ladder
 from bot.store.characters import Character
 from rules import Illegal, Sheet
@@ -43,7 +44,7 @@ async def challenge(step: FightStep, character: Character, everyone: list[Charac
         require_present(step, match.invited)
     require_allowed(step, character.sheet, "Use /duel with a cheaper character or a ready-made hero, or unranked.")
     copies.seat_caller(step, character)
-    step.draft.set(name=f"Duel: {step.mine()[0].name}"[: len("Duel: ") + 30].strip())
+    step.draft.set(name=names.clean_name(f"Duel: {shorten(step.mine()[0].name, 30)}"))
     if match.invited:
         theirs = await opponents.not_hidden(step.request, [copies.as_last_time(step, match.invited, everyone)])
         step.draft.set(match=match.but(points_invited=points(theirs[0].sheet) if theirs else None))

@@ -72,7 +72,9 @@ async def _commit_in_a_thread(step: FightStep, record: fights.FightRecord) -> No
     assert parent is not None
     app.new_threads.spend(request.user)
     request.progress("This channel is in use. Opening a thread for you…")
-    thread = await app.threads.open(request.server, parent, step.fight.name, request.user, by_post=step.fight.by_post)
+    # Many members may be fighting as the same hero.
+    name = f"{step.fight.name} ({request.user_name})"
+    thread = await app.threads.open(request.server, parent, name, request.user, by_post=step.fight.by_post)
     # The interaction belongs to the channel, so none of the thread's messages can be its answer.
     step.request = replace(request, channel=thread, parent=parent, publications=None, pressed=None)
     step.destination = ChannelFight(replace(record, channel=thread, parent=parent))

@@ -19,7 +19,7 @@ from bot.store.ladder import DailyTry
 from rules import Illegal
 
 _MOST_RATINGS, _MOST_DAILY_RESULTS = 12, 8
-_BUTTONS = Button("Find a ranked duel", RankedDuelButton(), "primary"), Button("Daily fight", DailyButton())
+_BUTTONS = Button("Open a ranked duel", RankedDuelButton(), "primary"), Button("Daily fight", DailyButton())
 
 
 async def show(request: Request) -> Reply:

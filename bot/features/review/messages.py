@@ -39,7 +39,8 @@ def review_message(played: Played, findings: Findings) -> Message:
     turns = [f"**{n}.** {_turning_point(played, findings, *pair)}" for n, pair in enumerate(swings, 1)]
     first = played.moments[known[0]]
     when = f"In round {first.position.encounter.round}" if first.exchanges else "At the start"
-    opening = f"{when}, the chance for {us} was {_about(findings.chances[known[0]])}"
+    whose = "your" if us == "you" else f"{us}'s"
+    opening = f"{when}, {whose} chance of winning was {_about(findings.chances[known[0]])}"
     parts = [
         f"{opening}.{_guesses(played.view)}",
         "\n".join(["**Turning points**", *(turns or ["No one exchange changed much."])]),

@@ -29,7 +29,7 @@ async def check_commands(client: discord.Client, application: int) -> Findings:
     }
     for fault, names in faults.items():
         if names:
-            listed = ", ".join(f"/{name}" for name in sorted(names))
+            listed = ", ".join(name if " " in name else f"/{name}" for name in sorted(names))
             yield Finding("MEND", "commands", f"{fault}: {listed}. Restart the process that has shard 0.")
     if not any(faults.values()):
         yield Finding("ok", "commands", f"All {len(ours)} are registered as this release has them.")

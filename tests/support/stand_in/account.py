@@ -21,8 +21,9 @@ class Account:
     """The bot's permissions by server. A server that is not listed grants exactly what the bot needs."""
 
     def register(self, commands: list[Json]) -> None:
+        """Discord gives a context menu's command an empty description."""
         added = {"id": "1", "application_id": str(APPLICATION), "version": "1"}
-        self.commands = [_as_stored(command) | added for command in commands]
+        self.commands = [{"description": ""} | _as_stored(command) | added for command in commands]
 
     def page_of(self, servers: Iterable[int], query: Mapping[str, str]) -> list[Json]:
         later = sorted(id for id in set(servers) if id > int(query.get("after", 0)))

@@ -254,6 +254,6 @@ async def test_deleting_ones_data_leaves_the_ladder_and_changes_nobody_elses_rat
 
 async def test_the_ladders_buttons_start_a_ranked_duel_and_the_daily_fight(t):
     await t.do("Ash", "ladder")
-    await t.click("Ash", "Find a ranked duel")
+    await t.click("Ash", "Open a ranked duel")
     assert "challenges anyone to a ranked duel" in words(t.last)
     assert "thread of its own" in await t.click("Bo", "Daily fight")

@@ -17,7 +17,11 @@ async def a_spar_in_a_thread(t, **options):
 
 async def test_a_spar_in_a_channel_that_is_in_use_gets_a_thread_and_the_first_keeps_its_controls(t):
     answer, parent = await a_spar_in_a_thread(t)
-    assert answer.private and f"<#{t.channel.id}>" in answer and t.channel.name == "Spar: Archer v Goblin"
+    assert (
+        answer.private
+        and f"<#{t.channel.id}>" in answer
+        and t.channel.name == f"Spar: Archer v Goblin ({t['Bo'].name})"
+    )
     assert await t.of("Archer", "damage") == 0 and t.last == t.tracker
     assert t["Bo"].id in t.env.backend.channels[t.channel.id].thread_members
     t.channel = parent

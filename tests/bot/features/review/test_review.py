@@ -44,7 +44,7 @@ async def test_each_duellist_gets_their_own_chart_turning_points_and_luck_in_pri
     assert "You hit with 2 of 3 attacks. Average dice give 1.2." in won and "favoured Ash" in lost
     assert Image.open(io.BytesIO(await won.file())).size == (640, 440)
     onlooker = await t.click("Cy", "Review")
-    assert "the chance for Ash" in onlooker and "choices" not in onlooker
+    assert "Ash's chance of winning" in onlooker and "choices" not in onlooker
 
 
 async def test_throwing_a_turn_away_is_pointed_out(t):
@@ -127,12 +127,12 @@ async def test_a_fight_from_an_export_can_be_reviewed_and_so_can_one_of_an_earli
     await a_duel_won(t)
     for name, saved, found in (
         ("Copy", await (await t.do("GM", "campaign export")).file(), "Turning points"),
-        ("Old", (FIXTURES / "campaign-with-leavers.json").read_bytes(), "Luck"),
+        ("Old", (FIXTURES / "1.1.0" / "campaign.json").read_bytes(), "Luck"),
     ):
         t.channel = t.guild.create_text_channel(name.lower())
         await t.do("GM", "campaign import", file=("saga.json", saved), name=name)
         await t.do("GM", "campaign history")
-        await t.choose("GM", "Open a report", "")
+        await t.choose("GM", "Open a report", "Duel" if name == "Copy" else "Encounter")
         assert found in await t.click("GM", "Review")
 
 
