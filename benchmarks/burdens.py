@@ -168,9 +168,12 @@ async def reviews(run: Running) -> Burden:
         assert history.reply
         (select,) = history.reply["components"][0]["components"]
         picked = await run.discord.pick(channel, GM, history.reply, select["custom_id"], select["options"][0]["value"])
-        report = (await outcome(picked)).followups[0]
+        await outcome(picked)
+        await asyncio.sleep(1)
+        report = channel.newest_with("Review")
+        assert report
         for asked in [await run.discord.click(channel, player(n), report, "Review") for n in (1, 2, 3)]:
-            await until(asked, "Review of")
+            assert "Review of" in (await outcome(asked)).text, asked.text
 
     return review
 

@@ -72,7 +72,7 @@ async def threads() -> list[Figure]:
         opened, lasted, hold = await spars, time.monotonic() - began, 1000 * longest_hold(run.bot, began)
         answers = [1000 * asked.took for asked in discord.asked.values() if asked.channel.server == channel.server]
     counts, what, slow = discord.counts, f"{SPARS} spars in one channel's threads", percentile(times, 99)
-    archived = sum(thread.archived and bool(thread.newest_with("Rematch")) for thread in opened)
+    archived = sum(thread.archived and bool(thread.newest_with("Review")) for thread in opened)
     limited = f"{counts['global 429']} global, {counts['route 429']} by route (at most {counts['busiest second']}/s)"
     others = f"99% of {len(times)} within {slow:.0f} ms; longest hold {hold:.0f} ms"
     return [

@@ -25,7 +25,7 @@ async def outcome(asked: Asked) -> Asked:
     """Waits for the final answer, skipping deferrals and progress messages."""
     async with asyncio.timeout(_PATIENCE):
         await asked.wait_until_filled(_PATIENCE)
-        while asked.text.endswith(("so far…", WAITING_ITS_TURN)):  # noqa: ASYNC110
+        while asked.text.endswith(("so far…", "Reviewing…", WAITING_ITS_TURN)):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
     return asked
 

@@ -40,7 +40,7 @@ class ChannelFight:
             self._record.seq + 1,
             now,
             app.roll,
-            benched=campaign.benched - campaign.gms,
+            benched=frozenset() if self.fight.counts_now else campaign.benched - campaign.gms,
             online_since=app.online_since.get(app.shard_of(campaign.server), now),
             shown_at=app.publishers.shown_at(self._record),
         )

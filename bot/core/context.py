@@ -60,6 +60,8 @@ class FightContext:
 
     def __init__(self, request: Request, source: FightSource) -> None:
         self.request, self.campaign, self._source = request, source.campaign, source
+        if self.campaign.benched and source.fight.counts_now:
+            self.campaign = replace(self.campaign, benched=frozenset())
         self.is_gm = is_gm(request, self.campaign) and source.fight.allows_gm_rights(request.user)
 
     @property

@@ -71,7 +71,7 @@ def begin_step(
     if gm:
         _require_gm_rights(step)
     if not even_if_blocked:
-        require_unbenched(request, record.campaign)
+        require_unbenched(request, step.campaign)
         require_permissions(request)
     step.check_moment()
     step.draft.by = request.user

@@ -285,7 +285,7 @@ class Publisher:
     async def _refresh(self, view: View) -> None:
         seq = self._posted
         await self.live.refresh(view, seq, is_outdated=lambda: bool(self._publications))
-        if self.state.shown < view.fight.archive_step <= seq:
+        if view.fight.ended and view.fight.in_own_thread and self.state.shown < seq:
             while self.live.deleting:  # noqa: ASYNC110
                 await asyncio.sleep(_POLL_INTERVAL)
             await self._shared.threads.archive(self.channel.server, self.channel.channel_id)

@@ -15,7 +15,7 @@ NoteKind = Literal[
     "back", "sheet-gone", "stays-out", "round", "autoplay", "by-hand", "endless", "yields", "gave-way", "declined",
     "called-off", "sprung", "picture", "no-picture", "scene", "read-aloud", "first-gm", "follows",
     "advice", "reopened", "said", "described", "stalled",
-    "fights-as", "wins", "loses", "draws", "no-contest", "unrated", "first-try", "later-try",
+    "fights-as", "wins", "loses", "draws", "no-contest", "unrated", "first-try", "later-try", "abandoned",
 ]  # fmt: skip
 NOTE_TEXTS: dict[NoteKind, str] = {
     "opened": "The encounter is opened.",
@@ -54,6 +54,7 @@ NOTE_TEXTS: dict[NoteKind, str] = {
     "advice": "💡 {text}",
     "reopened": "The result no longer stands, and the fight goes on.",
     "order-ended": "{who} cannot repeat that attack.",
+    "abandoned": "Nobody has played for a long time, so this fight ends with no result.",
     "fights-as": "{user} fights as {who}, at {text} points.",
     "wins": "🏆 {user} wins, as {who}. {text}",
     "loses": "{user} loses, as {who}. {text}",

@@ -20,6 +20,8 @@ TURN_LIMIT = 3 * 60
 """The turn limit in seconds for a real-time match between several people, since no GM can skip an absent player."""
 ARCHIVE_AFTER = 5 * 60
 """How long a finished match's thread stays open, since Discord turns the buttons off in an archived one."""
+ABANDONED, ABANDONED_BY_POST = DAY, 7 * DAY
+"""The silence after which an unfinished match in its own thread is ended."""
 PLAYED_ENOUGH = f"these two have already had {limits.RATED_DUELS_OF_A_PAIR} rated duels in 24 hours"
 _SCORES: dict[Result, float] = {"won": 1, "drawn": 0.5, "lost": 0}
 _NOTES: dict[Result, NoteKind] = {"won": "wins", "drawn": "draws", "lost": "loses"}
@@ -68,8 +70,6 @@ def rate(draft: Draft, season: int, before: Mapping[int, Rating], recent_duels: 
         return
     if recent_duels >= limits.RATED_DUELS_OF_A_PAIR:
         draft.note("unrated", text=PLAYED_ENOUGH)
-    elif not draft.benched.isdisjoint(outcome):
-        draft.note("unrated", text="one of the two was benched")
     else:
         one, other = outcome
         after = ratings.after_a_duel(before[one], before[other], _SCORES[outcome[one]])
@@ -97,17 +97,27 @@ def announce_the_result(draft: Draft) -> None:
         draft.note(_NOTES[result], id, user=user, text=more)
 
 
-def archive_thread_when_due(draft: Draft, early: float) -> None:
-    """In a thread that the bot opened, sets the timer once the match is over, and marks the step that archives it."""
+def end_in_thread_when_due(draft: Draft, early: float) -> None:
+    """Sets the timer that ends a match in its own thread once it is over or abandoned, or ends it if that is due.
+
+    In a channel the next fight ends it, but no other fight may ever come to its thread.
+    """
     fight = draft.fight
     if not fight.in_own_thread:
         return
-    if fight.ended or (fight.archive_at and fight.archive_at <= draft.now + early):
-        draft.set(archive_at=None, archive_step=draft.seq)
-    elif has_just_finished(draft):
-        draft.set(archive_at=draft.now + ARCHIVE_AFTER)
-    elif not fight.match_is_over:
-        draft.set(archive_at=None)
+    if has_just_finished(draft):
+        due = draft.now + ARCHIVE_AFTER
+    elif fight.match_is_over:
+        due = fight.archive_at or draft.now
+    else:
+        due = fight.since + (ABANDONED_BY_POST if fight.by_post else ABANDONED)
+    if not fight.ended and due <= draft.now + early and draft.by is None:
+        draft.end()
+        if not fight.match_is_over:
+            draft.note("abandoned")
+    draft.set(archive_at=None if draft.fight.ended else due)
+    if draft.fight.ended:
+        draft.set(deadline=None, remind_at=None)
 
 
 def replaceable_at(fight: Fight) -> float | None:

@@ -284,8 +284,7 @@ class Fight(Value):
     in_own_thread: bool = False
     """Whether this is a match in a thread that the bot opened, and will archive."""
     archive_at: float | None = None
-    archive_step: int = 0
-    """The step after which the thread is archived, or 0."""
+    """When to end such a match, which archives its thread."""
 
     def public_number(self, step: int) -> int:
         """Returns the step's number, not counting GM-only steps. Anyone can read it in a button's id."""
@@ -364,6 +363,11 @@ class Fight(Value):
     def match_is_over(self) -> bool:
         """Whether this is a spar or duel that has finished, and is kept only to offer a rematch."""
         return self.mode.stops_when_decided and self.encounter.decided
+
+    @property
+    def counts_now(self) -> bool:
+        """Whether this match counts for the ladder and is under way. Even benching a player does not affect it."""
+        return bool(self.match and self.match.counts) and self.encounter.phase != "setup" and not self.match_is_over
 
     @property
     def is_finished(self) -> bool:

@@ -127,6 +127,11 @@ async def stored_snapshots(conn: AsyncConnection, encounter_id: int) -> dict[int
     return {row.seq: row.snapshot for row in await conn.execute(query)}
 
 
+async def drop_snapshots(conn: AsyncConnection, encounter_id: int) -> None:
+    """Deletes the saved states of a fight that has ended."""
+    await conn.execute(steps.update().filter_by(encounter_id=encounter_id).values(snapshot=None))
+
+
 async def replace_snapshots(conn: AsyncConnection, encounter_id: int, stored: Mapping[int, bytes]) -> None:
     """Overwrites the states saved for undo. `stored` maps step numbers to encoded `Snapshot`s."""
     if stored:

@@ -201,7 +201,7 @@ async def drop_oldest_snapshots(conn: AsyncConnection, campaign: int) -> None:
     newest = select(encounters.c.id).filter_by(campaign_id=campaign).order_by(encounters.c.id.desc())
     pushed_out = encounters.c.id == newest.offset(limits.FIGHTS_TO_REVIEW).limit(1).correlate(None).scalar_subquery()
     if id := await conn.scalar(select(encounters.c.id).where(pushed_out, encounters.c.ended_at.is_not(None))):
-        await conn.execute(steps.update().filter_by(encounter_id=id).values(snapshot=None))
+        await fight_log.drop_snapshots(conn, id)
 
 
 def advance_statements(changes: Sequence[Advance]) -> Iterator[Statement]:

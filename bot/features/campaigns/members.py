@@ -117,7 +117,7 @@ async def bench(request: Request, user: int, roles: frozenset[int], benched: boo
     announced = False
     for record in running:
         theirs = [id for id in record.fight.encounter.order if record.fight.seats[id].user == user]
-        if theirs or record.channel == request.channel:
+        if (theirs or record.channel == request.channel) and not record.fight.counts_now:
             # The benching is already saved. This step only stops a window or a turn from waiting for the member.
             with contextlib.suppress(Stale):
                 async with take_step_in(request, record) as step:

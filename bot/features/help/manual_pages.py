@@ -44,7 +44,7 @@ async def _advice(request: Request) -> str:
         may_open = campaign is None or not campaign.had_gm or is_gm(request, campaign)
         return messages.NO_FIGHT_FOR_A_GM if may_open else messages.NO_FIGHT_FOR_A_PLAYER
     context = FightContext(request, record)
-    if request.user in record.campaign.benched and not context.is_gm:
+    if request.user in context.campaign.benched and not context.is_gm:
         return messages.BENCHED
     advice = messages.in_a_fight(context.view, context.mine(), context.mine_that_may_act(), is_gm=context.is_gm)
     return f"{advice}\n\n{messages.IF_BURIED}"

@@ -177,7 +177,8 @@ def _mark_forgotten_seats(fight: Fight, owners: Mapping[int, int | None], user: 
 async def _erase_from_fight(app: App, seen: fights.FightRecord, owners: Mapping[int, int | None], user: int) -> None:
     async with app.server_lock(seen.campaign.server), app.channel_lock(seen.channel):
         async with app.db.read() as conn:
-            record, snapshots = await fights.by_id(conn, seen.id), await fight_log.snapshots(conn, seen.id)
+            record = await fights.by_id(conn, seen.id)
+            snapshots = await fight_log.snapshots(conn, seen.id) if record and not record.fight.ended else []
         if record is None:
             return
         seats = _mark_forgotten_seats(record.fight, owners, user)
@@ -192,3 +193,5 @@ async def _erase_from_fight(app: App, seen: fights.FightRecord, owners: Mapping[
         async with app.db.write() as conn:
             await fights.rewrite(conn, record, fight, clock.now())
             await fight_log.replace_snapshots(conn, record.id, dict(blanks))
+            if fight.ended:
+                await fight_log.drop_snapshots(conn, record.id)

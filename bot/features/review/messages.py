@@ -39,10 +39,10 @@ def review_message(played: Played, findings: Findings) -> Message:
     turns = [f"**{n}.** {_turning_point(played, findings, *pair)}" for n, pair in enumerate(swings, 1)]
     first = played.moments[known[0]]
     when = f"In round {first.position.encounter.round}" if first.exchanges else "At the start"
-    whose = "your" if us == "you" else f"{us}'s"
-    opening = f"{when}, {whose} chance of winning was {_about(findings.chances[known[0]])}"
+    whose = "your chance of winning" if us == "you" else f"the chance of a win for {us}"
+    opening = f"{when}, {whose} was {_about(findings.chances[known[0]])}"
     parts = [
-        f"{opening}.{_guesses(played.view)}",
+        f"{opening}.{_guesses(played)}",
         "\n".join(["**Turning points**", *(turns or ["No one exchange changed much."])]),
         about_luck,
         *_about_choices(played, findings),
@@ -70,15 +70,15 @@ def _names_of_the_sides(played: Played) -> tuple[str, str]:
 def _why_there_is_no_chart(played: Played) -> str:
     if len(played.moments) > 1:
         return "There was no time to simulate a fight this large, so there is no chart."
-    if played.view.encounter.exchanges < 2:
+    if not played.is_too_old:
         return "The fight was too short for a chart."
     return f"This fight is too old for a chart. The bot keeps what that needs for {limits.FIGHTS_TO_REVIEW:,} fights."
 
 
-def _guesses(view: View) -> str:
-    if not view.secret:
+def _guesses(played: Played) -> str:
+    if not played.hidden:
         return ""
-    hidden = listing([escape(view.name(id)) for id in sorted(view.secret)], 3)
+    hidden = listing([escape(played.view.name(id)) for id in played.hidden], 3)
     return f"\n⚠️ These chances are a guess, since you may not see the numbers of {hidden}. A GM's review uses them."
 
 
@@ -123,7 +123,7 @@ def _what_happened(view: View, entries: Sequence[LogEntry]) -> Iterator[str]:
 
 def _about_choices(played: Played, findings: Findings) -> list[str]:
     if not played.decisions:
-        return ["Your choices cannot be judged against hidden numbers."] * bool(played.own and played.view.secret)
+        return ["Your choices cannot be judged against hidden numbers."] * bool(played.own and played.hidden)
     if findings.advice:
         lines = [_advice(played.decisions[x.decision], x) for x in sorted(findings.advice, key=lambda x: x.decision)]
     elif (smallest := findings.smallest_gain_seen) is not None:

@@ -34,6 +34,9 @@ class Played(NamedTuple):
     moments: list[Moment]
     decisions: list[Decision]
     steps: Log
+    hidden: list[int]
+    """The fighters who took part, and whose numbers the viewer may not know."""
+    is_too_old: bool
 
     def between(self, first: Moment, last: Moment) -> list[LogEntry]:
         """Returns what happened from one moment to the other."""
@@ -58,13 +61,15 @@ def as_played(
 
     loaded = ((seq, codec.load_snapshot(snapshots[seq])) for seq, _ in steps if seq in snapshots)
     states = [(seq, x) for seq, x in loaded if x.encounter.phase != "setup" and not x.encounter.decided]
+    hidden = sorted(view.secret & {id for _, state in states for id in state.encounter.fighters})
     most = min(_MOST_POSITIONS, _MOST_FIGHTERS_IN_ALL // max(1, len(everyone)))
-    chosen = _evenly(_one_for_each_exchange(states, may_be_open=not view.secret), most)
+    chosen = _evenly(_one_for_each_exchange(states, may_be_open=not hidden), most)
     moments = [Moment(seq, _rolled(state.encounter), position(state)) for seq, state in chosen]
-    if moments and fight.encounter.decided:
-        moments.append(Moment(log[-1][0] + 1, _rolled(fight.encounter), position(Snapshot(fight.encounter))))
+    last = fight.encounter
+    if moments and (last.decided or (_rolled(last) > moments[-1].exchanges and not (hidden and last.exchange))):
+        moments.append(Moment(log[-1][0] + 1, _rolled(last), position(Snapshot(last, lurkers=fight.lurkers))))
     # Advice that rests on guessed numbers could be wrong.
-    ids = set[int]() if view.secret else {fighter.id for fighter in own}
+    ids = set[int]() if hidden else {fighter.id for fighter in own}
     made = [(state, state.choice) for _, state in states if state.choice and state.choice.fighter in ids]
     decisions = [
         Decision(position(state), choice.fighter, choice.action)
@@ -72,7 +77,9 @@ def as_played(
         # The simulator cannot know what a GM would make of an improvised action.
         if not (choice.action and choice.action.word == "improvise")
     ]
-    return Played(view, _side(own, everyone), own, moments, decisions, steps)
+    return Played(
+        view, _side(own, everyone), own, moments, decisions, steps, hidden, not snapshots and last.exchanges > 0
+    )
 
 
 def _side(own: Sequence[Fighter], everyone: Sequence[Fighter]) -> str:

@@ -84,7 +84,9 @@ def wrap_up(draft: Draft) -> GroupedEntries:
     if matches.has_just_finished(draft):
         draft.set(no_contest=matches.is_no_contest(draft))
         matches.announce_the_result(draft)
-    matches.archive_thread_when_due(draft, _EARLY)
+    elif draft.fight.no_contest and not draft.fight.match_is_over:
+        draft.set(no_contest=False)
+    matches.end_in_thread_when_due(draft, _EARLY)
     undo.remember(draft)
     carried_damage.note_departures(draft)
     draft.fight = without_forgotten_sheets(with_labels_and_colours(draft.fight))

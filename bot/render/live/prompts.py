@@ -57,7 +57,7 @@ def whose_move(view: View) -> str:
         return ""
     if fight.match_is_over:
         onward = "**Next scene** to go on" if has_a_next_scene(fight) else "**Rematch** to fight it again"
-        closing = f"\n-# This thread closes after {durations.describe(ARCHIVE_AFTER)}. Writing in it opens it again."
+        closing = f"\n-# This thread closes after {durations.describe(ARCHIVE_AFTER)}."
         return f"Press {onward}, or **Review** to see how it turned.{closing * fight.in_own_thread}"
     if view.encounter.decided:
         return f"{mention(user) if user else 'The GM'} may end the fight."

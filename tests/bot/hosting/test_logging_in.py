@@ -80,7 +80,7 @@ async def test_commands_are_synced_after_the_pause_and_for_guild_installs_only(d
     await until(lambda: discord.account.commands)
     assert await bot.terminate() == 0
     assert bot.log.count("could not be synced") == 1
-    assert {(*each["integration_types"], *each["contexts"]) for each in discord.account.commands} == {(0, 0, 1)}
+    assert {(*each["integration_types"], *each["contexts"]) for each in discord.account.commands} == {(0, 0, 1), (0, 0)}
 
 
 async def test_a_command_that_another_program_altered_is_sent_again(discord, tmp_path):

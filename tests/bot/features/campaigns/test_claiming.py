@@ -103,7 +103,8 @@ async def test_a_claim_that_was_made_before_the_upgrade_is_still_only_a_claim(t,
             "UPDATE audit SET text = 'They became the campaign''s first GM.' WHERE text LIKE '%is now this%'",
             "ALTER TABLE audit DROP COLUMN about",
             "ALTER TABLE characters DROP COLUMN helping",
-            *(f"DROP TABLE {table}" for table in ("explained", "public_questions", "stash")),
+            "ALTER TABLE campaigns DROP COLUMN season",
+            *(f"DROP TABLE {table}" for table in ("explained", "public_questions", "stash", "ratings", "daily_tries")),
             "UPDATE alembic_version SET version_num = '0006'",
         ):
             await conn.exec_driver_sql(statement)

@@ -36,7 +36,7 @@ async def test_the_end_of_a_fight_offers_an_award_to_those_who_fought_and_gives_
     if "[Confirm]" in t.shown("Pip"):
         await t.click("Pip", "Confirm")
     await t.do("GM", "encounter end")
-    assert "Award 10" not in t.shown() and labels(t.last) == ["Awards and loot"]
+    assert "Award 10" not in t.shown() and labels(t.last) == ["Awards and loot", "Review"]
     button = t.newest_with(t["GM"], "Award 10").components[0].children[1].custom_id
     await t.click("GM", "Award 10")
     assert "Awarded 10 points each to Ash and Pip" in words(t.last)

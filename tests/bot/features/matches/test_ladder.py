@@ -193,14 +193,26 @@ async def test_nobody_can_tilt_a_ranked_duel(t):
     assert "counts for the ladder" in await t.refusal("GM", "gm undo")
 
 
-async def test_a_win_over_someone_who_was_benched_is_not_rated(t):
+async def test_someone_who_is_benched_may_finish_a_ranked_duel_but_not_talk_or_start_another(t):
     await t.do("GM", "campaign create", name="Saga")
     await enter(t)
     await begin(t)
     await t.do("GM", "gm bench", user=t["Bo"])
-    t.load(HIT)
     await t.do("Ash", "attack", target="Bo")
-    assert "was benched" in t.shown() and await ladder(t) == {}
+    assert "benched" in await t.refusal("Bo", "say", text="Boo") and "benched" not in await t.click("Bo", "Other…")
+    t.load(HIT)
+    await t.do("Bo", "pass")
+    assert list(await ladder(t)) == ["Ash", "Bo"] and "benched" in await t.click("Bo", "Rematch")
+
+
+async def test_an_undone_yield_no_longer_says_that_no_blow_was_struck(t):
+    await t.do("GM", "campaign create", name="Saga")
+    await t.do("Ash", "duel")
+    await t.click("Bo", "Accept")
+    await t.give_up("Bo")
+    await t.do("GM", "gm undo")
+    await t.confirm("GM", "encounter end")
+    assert "undecided" in await t.do("Ash", "campaign history")
 
 
 async def test_by_post_a_loser_cannot_keep_a_rating_by_never_moving(t):

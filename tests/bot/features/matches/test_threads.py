@@ -76,7 +76,19 @@ async def test_a_finished_thread_is_archived_after_five_minutes_even_across_a_re
     await t.restart()
     assert not is_archived(t, t.channel)
     await t.wait(61)
-    assert is_archived(t, t.channel) and {"Rematch", "Review"} <= set(labels(t.last))
+    assert is_archived(t, t.channel) and labels(t.last) == ["Review"] and await t.export() is None
+
+
+@pytest.mark.parametrize("command, options, days", [("spar", {}, 1), ("duel", {}, 1), ("duel", {"window": "1h"}, 7)])
+async def test_a_match_that_is_abandoned_in_a_thread_ends_with_no_result(t, command, options, days):
+    await t.fight()
+    await t.do("Cy", command, **options)
+    (t.channel,) = t.channel.threads
+    await t.wait(days * 24 * 3600 - 60)
+    assert await t.export() and not is_archived(t, t.channel)
+    await t.wait(600)
+    assert "ends with no result" in words(t.last) and is_archived(t, t.channel)
+    assert "no fight" in await t.do("Cy", "fights") and "spars:" not in await t.do("Cy", "campaign history")
 
 
 async def test_a_rematch_keeps_the_thread_open_until_it_too_is_over(t):

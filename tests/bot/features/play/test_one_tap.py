@@ -83,6 +83,7 @@ async def test_a_whole_fight_on_a_map_is_played_by_the_first_button_to_its_end(t
     assert "won after" in words(t.last) and {label for m in t.history() for label in labels(m)} == {
         "Details",
         "Awards and loot",
+        "Review",
     }
 
 

@@ -44,7 +44,7 @@ async def test_each_duellist_gets_their_own_chart_turning_points_and_luck_in_pri
     assert "You hit with 2 of 3 attacks. Average dice give 1.2." in won and "favoured Ash" in lost
     assert Image.open(io.BytesIO(await won.file())).size == (640, 440)
     onlooker = await t.click("Cy", "Review")
-    assert "Ash's chance of winning" in onlooker and "choices" not in onlooker
+    assert "a win for Ash" in onlooker and "choices" not in onlooker
 
 
 async def test_throwing_a_turn_away_is_pointed_out(t):
@@ -98,6 +98,17 @@ async def test_a_player_learns_nothing_of_a_hidden_foe_or_a_lurker(t):
     assert "guess" not in the_gms and "Average dice" in the_gms
 
 
+async def test_a_hidden_foe_who_never_fought_makes_no_difference_and_an_undecided_fight_has_a_chart(t):
+    await t.fight(start=False)
+    await t.do("GM", "encounter add", character="Ogre", hidden=True)
+    await t.do("GM", "gm undo")
+    await t.do("GM", "encounter start")
+    await blow(t, "Ash", "Bo", HIT)
+    await t.confirm("GM", "encounter end")
+    review = await t.click("Ash", "Review")
+    assert "guess" not in review and "Better choices" in review and len(chances(review)) == 2
+
+
 async def test_a_fight_given_up_at_once_has_little_to_say(t):
     await t.do("Ash", "duel", opponent=t["Bo"])
     await t.click("Bo", "Accept")
@@ -145,6 +156,17 @@ async def test_a_deleted_players_sheet_is_not_kept_for_a_review(t):
     await t.do("GM", "encounter end", winner="Foes")
     assert b"Heirloom" not in await (await t.do("GM", "campaign export")).file()
     assert "deleted their data" in await t.click("Bo", "Review")
+
+
+async def test_nor_is_a_weapon_that_they_threw_in_a_fight_that_had_ended(t):
+    await t.fight([sheet("Ash", weapons=[AXE | {"name": "Dart", "kind": "thrown", "range": 77}])], ["Bo"])
+    await blow(t, "Ash", "Bo", MISS)
+    await t.do("Ash", "done")
+    await t.do("GM", "encounter end", winner="Foes")
+    await t.do("Ash", "privacy")
+    await t.click("Ash", "Delete my data")
+    await t.click("Ash", "Confirm")
+    assert b'"range":77' not in await (await t.do("GM", "campaign export")).file()
 
 
 async def test_plain_mode_has_it_all_in_words(t):
