@@ -57,7 +57,7 @@ def not_challenged() -> Forbidden:
 
 def not_the_host() -> Forbidden:
     return Forbidden(
-        "Only whoever called for this fight starts it or calls it off. Wait for them. /encounter leave takes you out."
+        "Only whoever called for this spar starts it or calls it off. Wait for them. /encounter leave takes you out."
     )
 
 

@@ -138,7 +138,7 @@ async def test_a_releases_ladder_and_reviews_import_whole(release, t):
     saved = (FIXTURES / release / "campaign.json").read_bytes()
     await t.do("GM", "campaign import", file=("saga.json", saved), name="Saga")
     ladder, people = await t.do("GM", "ladder"), fixture(f"{release}/ids.json")["people"]
-    assert f"<@{people['Ash']}> 1550?, won 1 of 1" in ladder and f"<@{people['Pip']}> 1450?" in ladder
+    assert f"<@{people['Ash']}> 1550? · won 1 of 1" in ladder and f"<@{people['Pip']}> 1450?" in ladder
     await t.do("GM", "campaign history")
     await t.choose("GM", "Open a report", "Duel")
     assert "Duelist yielded" in await t.click("GM", "Review")

@@ -10,6 +10,7 @@ from bot.fight.last_blow import last_blow_in
 from bot.fight.mode import DUEL
 from bot.fight.state import Fight, RatedDuel
 from bot.ratings import Rating
+from rules.events import Called
 
 Result = Literal["won", "lost", "drawn"]
 
@@ -87,6 +88,7 @@ def announce_the_result(draft: Draft) -> None:
     elif match.advice and not fight.party_has_won:
         draft.note("advice", text=match.advice)
     if fight.no_contest:
+        draft.entries[:] = (x for x in draft.entries if not (isinstance(x, Called) and x.what == "decided"))
         draft.note("no-contest")
     for user, result in sorted(results(fight).items(), key=lambda pair: -_SCORES[pair[1]]):
         id, more = fight.players[user].id, ""

@@ -141,6 +141,8 @@ class Match(Value):
     points_invited: int | None = None
     """Until the duel begins: what the challenged user's fighter costs, unless that is a secret."""
     ranked: bool = False
+    hosts_rating: int | None = None
+    """For a ranked challenge: the challenger's rating when they made it."""
     rated: RatedDuel | None = None
     daily: int = 0
     """For a daily fight: the number of its day."""

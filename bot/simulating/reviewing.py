@@ -4,7 +4,7 @@ import heapq
 import math
 import random
 import time
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -183,6 +183,8 @@ class _Work:
         for each in left:
             best.setdefault(each.advice.decision, each)
         finalists = [each.afresh() for each in best.values()][:MOST_ADVICE]
+        yield from self._sample(_tallies(finalists), self._after(0.35))
+        finalists = [x for x in finalists if x.advice.gain > _LEAST_GAIN] or finalists
         yield from self._sample(_tallies(finalists), self._ends)
         tested = [x.advice for x in finalists]
         self._findings.smallest_gain_seen = max(_LEAST_GAIN, *(x.margin for x in tested))
@@ -194,8 +196,8 @@ class _Work:
         shares = [chance.share for chance in self.so_far().chances]
         for n, decision in enumerate(self._question.decisions):
             (e, _), fighter, chosen = decision
-            at = max(0, bisect_right(rolled, e.exchanges - bool(e.exchange)) - 1)
-            if min(shares[at : at + 2]) > 1 - _LEAST_GAIN:
+            now = e.exchanges - bool(e.exchange)
+            if min(shares[max(0, bisect_left(rolled, now) - 1) : bisect_right(rolled, now) + 1]) > 1 - _LEAST_GAIN:
                 continue
             # An action can be refused here if it rested on something that the viewer may not know.
             with suppress(Refusal):

@@ -13,6 +13,7 @@ from rules import Encounter
 
 _A_QUIET_EXCHANGE = 0.15
 """How much an exchange changes if it only uses up actions. Taking a fighter from unhurt to down counts as 2."""
+_A_TURN_GIVEN_UP = 0.5
 _DRIFT_IN_A_FIGHT = 2
 """The variance of all of a fight's changes in the chance p, as a multiple of p(1 - p)."""
 
@@ -46,4 +47,5 @@ def _change(before: Encounter, after: Encounter) -> float:
         fighter = e.fighters.get(id)
         return 2 - fighter.total_damage / fighter.sheet.health if fighter and fighter.in_fight else 0
 
-    return sum(abs(strength(after, id) - strength(before, id)) for id in {*before.fighters, *after.fighters})
+    wounds = sum(abs(strength(after, id) - strength(before, id)) for id in {*before.fighters, *after.fighters})
+    return wounds + _A_TURN_GIVEN_UP * (before.exchanges == after.exchanges and before.turns != after.turns)

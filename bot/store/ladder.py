@@ -18,6 +18,8 @@ class DailyTry(NamedTuple):
     result: Result | None
     health: int
     rounds: int
+    channel: int | None
+    """Where it is still being played, if it is."""
 
 
 async def standings(conn: AsyncConnection, campaign: Campaign, of: Collection[int] | None = None) -> dict[int, Rating]:
@@ -45,8 +47,10 @@ async def set_season(conn: AsyncConnection, campaign: int, season: int) -> None:
 
 async def daily_results(conn: AsyncConnection, campaign: int, day: int) -> dict[int, DailyTry]:
     """Returns each user's first try at that day's fight, in the order in which they began."""
-    query = select(daily_tries).join(encounters).where(encounters.c.campaign_id == campaign, daily_tries.c.day == day)
+    query = select(daily_tries, encounters.c.live_channel).join(encounters)
+    query = query.where(encounters.c.campaign_id == campaign, daily_tries.c.day == day)
     tries: dict[int, DailyTry] = {}
     for row in await conn.execute(query.order_by(daily_tries.c.encounter_id)):
-        tries.setdefault(row.user_id, DailyTry(row.result, row.health, row.rounds))
+        channel = None if row.result else row.live_channel
+        tries.setdefault(row.user_id, DailyTry(row.result, row.health, row.rounds, channel))
     return tries

@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 from itertools import count
 from random import Random
 
+from bot.core.current_campaign import campaign_of
+from bot.core.request import Request
 from bot.core.step import FightStep
 from bot.features.matches import copies, line_ups, opponents
 from bot.features.matches.line_ups import LineUp
@@ -24,6 +26,14 @@ def fight_of(day: int) -> tuple[Sheet, LineUp]:
     hero = heroes[day % len(heroes)]
     drawn = (line_ups.varied([hero], variety) for variety in count(day * _DRAWS_IN_A_DAY))
     return hero, next(line_up for line_up in drawn if line_up.goal)
+
+
+async def unfinished_first_try(request: Request, day: int) -> int | None:
+    """Returns the channel in which the caller's first try is still going on, if it is."""
+    campaign = await campaign_of(request)
+    async with request.app.db.read() as conn:
+        first = (await ladder.daily_results(conn, campaign.id, day)).get(request.user)
+    return first.channel if first else None
 
 
 async def begin(step: FightStep) -> None:

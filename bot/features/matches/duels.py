@@ -5,6 +5,7 @@ from bot.core.context import FightContext
 from bot.core.step import FightStep
 from bot.features.matches import copies, opponents
 from bot.fight import matches
+from bot.ratings import Rating
 from bot.render.text import shorten
 from bot.store import ladder
 from bot.store.characters import Character
@@ -44,7 +45,12 @@ async def challenge(step: FightStep, character: Character, everyone: list[Charac
         require_present(step, match.invited)
     require_allowed(step, character.sheet, "Use /duel with a cheaper character or a ready-made hero, or unranked.")
     copies.seat_caller(step, character)
-    step.draft.set(name=names.clean_name(f"Duel: {shorten(step.mine()[0].name, 30)}"))
+    name = f"{'Ranked duel' if match.ranked else 'Duel'}: {shorten(step.mine()[0].name, 25)}"
+    if match.ranked:
+        async with step.request.app.db.read() as conn:
+            rating = (await ladder.standings(conn, step.campaign, [match.host])).get(match.host, Rating())
+        match = match.but(hosts_rating=rating.shown)
+    step.draft.set(name=names.clean_name(name), match=match)
     if match.invited:
         theirs = await opponents.not_hidden(step.request, [copies.as_last_time(step, match.invited, everyone)])
         step.draft.set(match=match.but(points_invited=points(theirs[0].sheet) if theirs else None))

@@ -96,7 +96,7 @@ async def accept(request: Request) -> Reply:
 async def open_menu(request: Request, page: PageOf | None = None) -> Reply:
     """Offers the caller's characters and the ready-made heroes."""
     context = await read_fight(request)
-    _open_to_caller(context)
+    begins = " The duel begins as soon as you pick." * (_open_to_caller(context).kind == "duel")
     offers = copies.offered_to(request.user, await context.sheets())
     options = [
         Option(name, f"={name}", f"{points(character.sheet):,} points. {about or 'Your own character'}")
@@ -105,7 +105,7 @@ async def open_menu(request: Request, page: PageOf | None = None) -> Reply:
     ]
     control = CopyChoice(**this_fight(context.view))
     select = Select("Choose a fighter…", control, one_page(options, page and page.number))
-    return Reply(Message("Pick whom to fight with. It is only a copy.", rows=(select,)))
+    return Reply(Message(f"Pick whom to fight with. It is only a copy.{begins}", rows=(select,)))
 
 
 @handles(CopyChoice)

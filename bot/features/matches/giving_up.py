@@ -29,6 +29,8 @@ async def decline(request: Request) -> Reply:
         match = not_yet_begun(step)
         if request.user not in (match.host, match.invited):
             if not step.is_gm:
+                if match.kind == "duel" and match.invited is None:
+                    raise Forbidden("Only whoever called for this duel calls it off. Press Accept to take it up.")
                 raise refusals.not_challenged() if match.invited else refusals.not_the_host()
             act_as_gm(step)
         _call_off(step)
@@ -51,7 +53,8 @@ async def give_up(request: Request) -> Reply:
         if step.fight.match_is_over:
             raise refusals.match_is_over()
         is_free = step.fight.mode is DUEL and not step.fight.last_blow
-        cost = "No blow has been struck, so it counts for nobody." if is_free else "It counts as a loss."
+        loss = "It counts as a loss, on the ladder too." if _match(step).counts else "It counts as a loss."
+        cost = "No blow has been struck, so it counts for nobody." if is_free else loss
         request.confirm(f"Yield {bold(step.fight.name)}? {cost}", f"yield {step.fight_id}{' for free' * is_free}")
         await step.compute(leave_match, step)
     return Reply(if_nothing_else="You have yielded.")

@@ -11,7 +11,7 @@ from bot.controls.matches import (
 )
 from bot.core.context import FightContext, load_fight
 from bot.core.handlers import handles
-from bot.core.request import Reply, Request
+from bot.core.request import Reply, Request, privately
 from bot.errors import Forbidden, Stale
 from bot.features.matches import copies, daily, duels, entering, opponents, scene_spars
 from bot.features.matches.placing import new_match, where_it_is
@@ -66,7 +66,9 @@ async def spar(
 
 
 async def _daily_spar(request: Request) -> Reply:
-    async with new_match(request, Match("spar", request.user, daily=day_of(clock.now())), None, None) as step:
+    if channel := await daily.unfinished_first_try(request, today := day_of(clock.now())):
+        return privately(f"Your first try is still going on, in <#{channel}>. Finish it before you practise.")
+    async with new_match(request, Match("spar", request.user, daily=today), None, None) as step:
         await daily.begin(step)
     return where_it_is(request, step, _SPAR_IS_HERE)
 

@@ -50,7 +50,7 @@ async def new_season(request: Request) -> Reply:
         await ladder.set_season(edit.conn, campaign.id, campaign.season + 1)
         edit.audit(f"Started season {campaign.season + 1} of the ladder.")
     lines = [
-        f"**Season {campaign.season} is over.** The final ladder:",
+        f"🏆 **Season {campaign.season} is over**, and {mention(next(iter(ratings)))} wins it.",
         *_ratings(ratings, request.user),
         f"\nSeason {campaign.season + 1} begins, with everyone at {Rating().shown}.",
     ]
@@ -60,13 +60,13 @@ async def new_season(request: Request) -> Reply:
 def _question(campaign: Campaign, members: int) -> str:
     return (
         f"End season {campaign.season}? Its final ladder is posted, and {plural(members, 'member')} "
-        f"will start again at {Rating().shown}. This cannot be undone."
+        f"will start again at {Rating().shown}. Duels still going on count for the new season. It cannot be undone."
     )
 
 
 def _ratings(ratings: Mapping[int, Rating], caller: int) -> list[str]:
     def told(rating: Rating) -> str:
-        return f"**{rating.shown}{'?' * (rating.duels < PROVISIONAL_BELOW)}**, won {rating.won} of {rating.duels}"
+        return f"**{rating.shown}{'?' * (rating.duels < PROVISIONAL_BELOW)}** · won {rating.won} of {rating.duels}"
 
     lines = _places({user: told(rating) for user, rating in ratings.items()}, _MOST_RATINGS, caller)
     has_a_mark = any("?" in line for line in lines)
@@ -77,7 +77,7 @@ def _daily_results(tries: Mapping[int, DailyTry], caller: int) -> list[str]:
     """Lists the wins first, by health left and then by speed. Among losses, holding out longer is better."""
 
     def rank(user: int) -> tuple[int, int, int]:
-        result, health, rounds = tries[user]
+        result, health, rounds, _ = tries[user]
         return (0, -health, rounds) if result == "won" else (1 if result else 2, 0, -rounds)
 
     def told(result: str | None, health: int, rounds: int) -> str:
@@ -85,7 +85,8 @@ def _daily_results(tries: Mapping[int, DailyTry], caller: int) -> list[str]:
             return f"won with {health} health left, in round {rounds}"
         return f"{'lost' if result == 'lost' else 'drew'} in round {rounds}" if result else "has not finished"
 
-    return _places({user: told(*tries[user]) for user in sorted(tries, key=rank)}, _MOST_DAILY_RESULTS, caller)
+    lines = _places({user: told(*tries[user][:3]) for user in sorted(tries, key=rank)}, _MOST_DAILY_RESULTS, caller)
+    return lines + ["-# First tries only. Wins come first, by health left."] * (len(lines) > 1)
 
 
 def _places(told: Mapping[int, str], most: int, caller: int) -> list[str]:

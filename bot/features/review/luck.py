@@ -11,7 +11,8 @@ from rules.events import Rolled
 from rules.tactics.estimates import chance
 
 _VARIANCE_OF_A_DIE = 35 / 12
-_ORDINARY = 0.25
+_FEWEST_ROLLS = 3
+_ORDINARY = 0.2
 """Luck is worth remarking on if fewer than this share of fights have as much of it."""
 
 
@@ -29,6 +30,8 @@ def luck(played: Played, us: str, them: str) -> str:
     is_hidden = any(None in (x.attack.modifiers, x.defence.modifiers) for _, x in rolls)
     told, surplus, variance = (_by_the_dice if is_hidden else _by_the_hits)(rolls, us, them)
     as_extreme = NormalDist().cdf(-abs(surplus) / math.sqrt(variance))
+    if len(rolls) < _FEWEST_ROLLS:
+        return told
     if as_extreme > _ORDINARY:
         return f"{told}\nThe dice were about even."
     how_often = f"about 1 fight in {round(1 / as_extreme)}" if as_extreme > 0.01 else "fewer than 1 fight in 100"

@@ -13,12 +13,13 @@ from bot.fight.state import PARTY
 from bot.fight.visible import View
 from bot.render.live.prompts import blow_in_brief
 from bot.render.message import ALT_LIMIT, CARD_LIMIT, Card, Message, Upload
-from bot.render.text import clip, escape, listing, percent
+from bot.render.text import clip, escape, listing, percent, plural
 from bot.simulating.reviewing import TURNING_POINTS, Advice, Decision, Findings
 from bot.simulating.totals import Chance
 from rules import Action
-from rules.events import Changed, Judged, Ticked
+from rules.events import Changed, Judged, Ticked, TurnEnded
 from rules.model.grid import square_name
+from rules.policy.suggestions import suggest
 from rules.tactics.auto_actions import if_legal
 
 _CHART = "review.png"
@@ -100,7 +101,11 @@ def _chart(played: Played, findings: Findings, turning_points: Sequence[int]) ->
 
 def _turning_point(played: Played, findings: Findings, before: int, after: int) -> str:
     first, last = played.moments[before], played.moments[after]
-    told = " ".join(_what_happened(played.view, played.between(first, last))) or "Nobody attacked."
+    entries, holder = played.between(first, last), first.position.encounter.holder
+    told = " ".join(_what_happened(played.view, entries))
+    if holder and isinstance(next(iter(entries), None), TurnEnded):
+        told = f"{escape(holder.name)} ended the turn without using all its actions. {told}".strip()
+    told = told or "Nobody attacked."
     change = f"{_about(findings.chances[before])} → {_about(findings.chances[after])}"
     return f"Round {first.position.encounter.round}, **{change}**. {told}"
 
@@ -127,11 +132,18 @@ def _about_choices(played: Played, findings: Findings) -> list[str]:
     if findings.advice:
         lines = [_advice(played.decisions[x.decision], x) for x in sorted(findings.advice, key=lambda x: x.decision)]
     elif (smallest := findings.smallest_gain_seen) is not None:
-        could_tell = f"None stood out. It would have had to add {percent(smallest)} or so to your chance."
+        could_tell = f"None was clearly better. Gains under {percent(smallest)} are too small to be sure of."
         lines = [could_tell if smallest < _TOO_VAGUE else "There was no time to compare them in a fight this large."]
     else:
-        lines = ["None of your choices could have changed much."]
+        lines = ["No one choice could have changed much."]
+    if wasted := sum(map(_gives_up_an_attack, played.decisions)):
+        lines.append(f"You ended {plural(wasted, 'turn')} when you could still attack. Unused actions are not saved.")
     return ["\n".join(["**Better choices**", *lines])]
+
+
+def _gives_up_an_attack(decision: Decision) -> bool:
+    (e, _), fighter, chosen = decision
+    return chosen is None and not e.exchange and bool(suggest(e, e[fighter]).by_target)
 
 
 def _advice(decision: Decision, advice: Advice) -> str:

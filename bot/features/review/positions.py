@@ -49,6 +49,8 @@ def as_played(
     """Returns the fight's moments and the viewer's decisions. `as_seen` removes what the viewer may not know."""
     view, log = as_seen(fight), list(log)
     gone = undone_steps(log) | {seq for seq, entries in log if any(isinstance(x, Rewound) for x in entries)}
+    # Even one more point on the chart would tell a player that the GM had done something in secret.
+    gone.update(fight.secret_steps)
     steps = [(seq, tuple(view.mask(entries))) for seq, entries in log if seq not in gone]
     everyone = [*view.encounter, *view.encounter.departed]
     own = [fighter for fighter in everyone if fight.seats[fighter.id].user == viewer]
@@ -63,7 +65,7 @@ def as_played(
     states = [(seq, x) for seq, x in loaded if x.encounter.phase != "setup" and not x.encounter.decided]
     hidden = sorted(view.secret & {id for _, state in states for id in state.encounter.fighters})
     most = min(_MOST_POSITIONS, _MOST_FIGHTERS_IN_ALL // max(1, len(everyone)))
-    chosen = _evenly(_one_for_each_exchange(states, may_be_open=not hidden), most)
+    chosen = _evenly(_between_exchanges(states, may_be_open=not hidden), most)
     moments = [Moment(seq, _rolled(state.encounter), position(state)) for seq, state in chosen]
     last = fight.encounter
     if moments and (last.decided or (_rolled(last) > moments[-1].exchanges and not (hidden and last.exchange))):
@@ -92,15 +94,14 @@ def _rolled(e: Encounter) -> int:
     return e.exchanges - bool(e.exchange)
 
 
-def _one_for_each_exchange(states: Sequence[tuple[int, Snapshot]], *, may_be_open: bool) -> list[tuple[int, Snapshot]]:
-    """Returns the last state before each exchange began, or failing that the first in which it was open."""
-    found: dict[int, tuple[int, Snapshot]] = {}
+def _between_exchanges(states: Sequence[tuple[int, Snapshot]], *, may_be_open: bool) -> list[tuple[int, Snapshot]]:
+    """Returns the states with no open exchange. An exchange that has none before it gets its first open one."""
+    found: list[tuple[int, Snapshot]] = []
     for seq, state in states:
-        if not state.encounter.exchange:
-            found[_rolled(state.encounter)] = seq, state
-        elif may_be_open:
-            found.setdefault(_rolled(state.encounter), (seq, state))
-    return list(found.values())
+        is_new = not found or _rolled(state.encounter) > _rolled(found[-1][1].encounter)
+        if not state.encounter.exchange or (may_be_open and is_new):
+            found.append((seq, state))
+    return found
 
 
 def _evenly(items: list[T], most: int) -> list[T]:

@@ -48,6 +48,6 @@ async def review(request: Request, encounter_id: int) -> Reply:
             snapshots = await fight_log.stored_snapshots(conn, context.fight_id)
         played = await asyncio.to_thread(as_played, fight, request.user, as_seen, log, snapshots)
         positions = [moment.position for moment in played.moments]
-        question = Question(played.side, positions, played.decisions, seconds_for(fight))
+        question = Question(played.side, positions, played.decisions, seconds_for(fight), seed=context.fight_id)
         findings = await running.review(question, show_progress) if len(positions) > 1 else Findings([])
         return Reply(await asyncio.to_thread(review_message, played, findings), beside=True)

@@ -34,9 +34,10 @@ def challenge(view: View, rows: tuple[Row, ...]) -> Message:
 
 def _challenges(match: Match) -> str:
     duel = "a ranked duel" if match.ranked else "a duel"
+    host = mention(match.host) + (f" (rated {match.hosts_rating})" if match.hosts_rating else "")
     if match.invited is None:
-        return f"{mention(match.host)} challenges anyone to {duel}"
-    return f"{mention(match.invited)}, {mention(match.host)} challenges you to {duel}"
+        return f"{host} challenges anyone to {duel}"
+    return f"{mention(match.invited)}, {host} challenges you to {duel}"
 
 
 def _prices(view: View, match: Match) -> str:
@@ -72,7 +73,7 @@ def how_to_enter(match: Match) -> str:
         return f"Scene {chapter.place}. The lesson: **{chapter.teaches}**. Press **Ready** to begin."
     if match.kind == "duel":
         ranked = " The result changes both ratings on the /ladder." * match.ranked
-        return f"**Accept** begins it at once. {_ONLY_COPIES}{ranked}"
+        return f"**Accept** begins it at once, with your active character or else a hero. {_ONLY_COPIES}{ranked}"
     return f"Press **Join** to take part. The foes come when whoever called for it presses **Start**. {_ONLY_COPIES}"
 
 

@@ -91,6 +91,8 @@ def _headlines(view: View) -> list[str]:
         lines.append(f"⏸️ **Autoplay has stopped** {_STOP_REASONS[view.fight.stopped]}, until **Resume**.")
     if verdict := view.encounter.verdict:
         return [*lines, f"🏁 {goals.result(verdict, view.name)}"]
+    if view.fight.no_contest:
+        return [*lines, "🏁 Given up before any blow."]
     if view.encounter.decided:
         winner = view.encounter.winner
         return [*lines, f"🏁 {bold(winner)} won." if winner else "🏁 **Everyone is down or out.**"]

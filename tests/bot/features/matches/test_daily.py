@@ -43,6 +43,7 @@ async def test_the_first_try_counts_from_its_start_and_later_ones_are_practice(t
     await t.do("Ash", "spar", daily=True)
     assert "first try, so it counts" in t.shown() and await daily_results(t) == [f"<@{t['Ash'].id}> has not finished"]
     assert "will not play it for you" in await t.refusal("Ash", "autoplay", level="hard")
+    assert f"still going on, in <#{t.channel.id}>" in await t.refusal("Ash", "spar", daily=True)
     await t.give_up("Ash")
     lost = await daily_results(t)
     await t.click("Ash", "Rematch")

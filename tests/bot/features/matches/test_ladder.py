@@ -108,7 +108,7 @@ async def test_a_ranked_win_is_announced_by_name_and_rated_once(t):
     for command in ("pass", "done", "encounter leave"):
         await t.refusal("Bo", command)
     await t.do("Cy", "spar")
-    assert await ladder(t) == {"Ash": "1550?, won 1 of 1", "Bo": "1450?, won 0 of 1"}
+    assert await ladder(t) == {"Ash": "1550? · won 1 of 1", "Bo": "1450? · won 0 of 1"}
     assert f"<@{t['Ash'].id}> beat <@{t['Bo'].id}>" in await t.do("Cy", "campaign history")
 
 
@@ -143,6 +143,7 @@ async def test_a_yield_counts_only_once_a_blow_has_been_struck(t):
     await begin(t)
     await t.give_up("Bo")
     assert "neither a win nor a loss" in words(t.last) and await ladder(t) == {}
+    assert "won" not in words(t.last)
     assert "duels:" not in await t.do("Cy", "campaign history")
     await begin(t)
     await t.do("Ash", "attack", target="Bo")
@@ -231,7 +232,7 @@ async def test_a_new_season_takes_a_gm_or_manage_server_and_starts_everyone_agai
     await t.confirm("Admin", "ladder", new_season=True)
     assert "Season 1 is over" in t.shown() and "1550?" in t.shown() and await ladder(t) == {}
     await win(t, "Cy", "Bo")
-    assert await ladder(t) == {"Cy": "1550?, won 1 of 1", "Bo": "1450?, won 0 of 1"}
+    assert await ladder(t) == {"Cy": "1550? · won 1 of 1", "Bo": "1450? · won 0 of 1"}
 
 
 async def test_an_export_keeps_the_ladder_and_its_season(t):
@@ -258,14 +259,14 @@ async def test_deleting_ones_data_leaves_the_ladder_and_changes_nobody_elses_rat
     await t.do("Bo", "privacy")
     await t.click("Bo", "Delete my data")
     await t.click("Bo", "Confirm")
-    assert await ladder(t) == {"Ash": "1550?, won 1 of 1"} and str(t["Bo"].id) not in await t.do("Ash", "ladder")
+    assert await ladder(t) == {"Ash": "1550? · won 1 of 1"} and str(t["Bo"].id) not in await t.do("Ash", "ladder")
     saved = await (await t.do("GM", "campaign export")).file()
     await t.do("GM", "campaign import", file=("saga.json", saved), name="Copy")
-    assert str(t["Bo"].id).encode() not in saved and await ladder(t) == {"Ash": "1550?, won 1 of 1"}
+    assert str(t["Bo"].id).encode() not in saved and await ladder(t) == {"Ash": "1550? · won 1 of 1"}
 
 
 async def test_the_ladders_buttons_start_a_ranked_duel_and_the_daily_fight(t):
     await t.do("Ash", "ladder")
     await t.click("Ash", "Open a ranked duel")
-    assert "challenges anyone to a ranked duel" in words(t.last)
+    assert "(rated 1500) challenges anyone to a ranked duel" in words(t.last)
     assert "thread of its own" in await t.click("Bo", "Daily fight")

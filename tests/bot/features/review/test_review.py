@@ -56,6 +56,8 @@ async def test_throwing_a_turn_away_is_pointed_out(t):
     await blow(t, "Bo", "Ash", HIT)
     review = await t.click("Ash", "Review")
     assert re.search(r"on Bo's turn: you chose to pass \(\d+%\)\. Better: \w+ attack on Bo, with Axe", review.text)
+    assert "You ended 1 turn when you could still attack" in review
+    assert "Ash ended the turn without using all its actions" in review and len(chances(review)) == 3
 
 
 async def test_it_stays_on_the_result_when_the_next_fight_takes_the_channel_and_is_in_the_history(t):
