@@ -1,7 +1,8 @@
-"""python -m benchmarks.prices [fit] [check] [best]"""
+"""python -m benchmarks.prices [fit] [check] [best] [--generations N]"""
 
 import argparse
 import sys
+from collections.abc import Callable
 
 from benchmarks import prices
 from benchmarks.prices.best import best
@@ -9,9 +10,10 @@ from benchmarks.prices.check import check
 from benchmarks.prices.fit import fit
 
 if __name__ == "__main__":
-    parts = {"fit": fit, "check": check, "best": best}
+    parts: dict[str, Callable[[], bool]] = {"fit": fit, "check": check, "best": lambda: best(args.generations)}
     parser = argparse.ArgumentParser("python -m benchmarks.prices", description=prices.__doc__)
     parser.add_argument("part", nargs="*", choices=list(parts), default="check")
-    named = parser.parse_args().part
-    met = [parts[name]() for name in parts if name in named]
+    parser.add_argument("--generations", type=int, default=1, help="how long `best` searches")
+    args = parser.parse_args()
+    met = [parts[name]() for name in parts if name in args.part]
     sys.exit(0 if all(met) else 1)

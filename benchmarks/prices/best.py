@@ -1,117 +1,79 @@
-"""Looks for the build within a new character's points that does best against the ready-made heroes."""
+"""Looks for the build within a new character's points that does best against the ready-made heroes.
 
-from collections.abc import Container
+Each style is searched once for each level of autoplay, starting from the strongest build known, in `strongest.json`.
+"""
+
+import json
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
 from random import Random
 from statistics import mean
 
-from benchmarks.prices.duels import share_won
+from benchmarks.prices.builds import EMPTY, STYLES, Build, any_build, described, sheet_of, shortened, varied, within
+from benchmarks.prices.duels import PROCESSES, margin, share_won
 from bot.files import ready_sheets
-from rules import Armor, Sheet, Weapon
-from rules.model.abilities import Sharpness
-from rules.model.sheet import Kind
+from rules.points.budgets import NEW_CHARACTER
 from rules.points.prices import points
+from rules.policy import Level
 
 SEED = 3
-BUDGET = 300
-WAYS = "melee", "two weapons", "grappling", "bow", "gun"
-GENERATIONS, CHILDREN, PARENTS = 8, 20, 4
-FINAL_DUELS = 200
+TARGET = 0.7
+LEVELS: tuple[Level, ...] = ("hard", "easy")
 HEROES = [hero.sheet for hero in ready_sheets.HEROES.values()]
-EDGES: tuple[Sharpness, ...] = ("blunt", "sharp")
-KINDS: dict[str, Kind] = {"bow": "bow", "gun": "gun"}
-CHOICES = {
-    "speed": (1, 6),
-    "combat": (3, 10),
-    "power": (2, 16),
-    "sharp": (0, 1),
-    "half metres": (2, 7),
-    "shots": (1, 6),
-    "agility": (0, 7),
-    "cover": (1, 6),
-    "absorption": (0, 5),
-}
-"""What the search may vary, from least to most. The points that are left go on health."""
-
-Build = dict[str, int]
+STRONGEST: dict[Level, dict[str, Build]] = json.loads(Path(__file__).with_name("strongest.json").read_text("utf-8"))
+NEAR, ANYWHERE = 40, 8
+"""How many challengers in a generation are changes to the best build so far, and how many are drawn at random."""
+HEATS = (2, 12), (6, 3)
+"""The duels that each challenger fights against each hero, and how many challengers then go on."""
+DECIDING_DUELS, STYLE_DUELS, FINAL_DUELS = 20, 50, 400
+FINALISTS = 2
 
 
-def sheet_of(way: str, build: Build) -> Sheet | None:
-    """None if no points are left for health. Everything on the sheet is of use in a duel, except a stride of 2."""
-    kind, grapples = KINDS.get(way, "melee"), way == "grappling"
-    main = Weapon("Main", build["combat"], build["power"], kind, EDGES[build["sharp"]], build["half metres"] / 2)
-    if kind != "melee":
-        main = main.but(reach=1, range=30, shots=build["shots"] if kind == "gun" else 0)
-    weapons = (main, main.but(name="Second", slot="second")) if way == "two weapons" else (main,)
-
-    def with_health(health: int) -> Sheet:
-        return Sheet(
-            way,
-            health,
-            build["speed"],
-            power=build["power"] if grapples else 0,
-            agility=build["agility"],
-            grappling=build["combat"] if grapples else None,
-            weapons=() if grapples else weapons,
-            armor=(Armor("Armor", build["cover"], build["absorption"]),) if build["absorption"] else (),
-        )
-
-    health = 0
-    while points(with_health(health + 1)) <= BUDGET:
-        health += 1
-    return with_health(health) if health else None
+def against_heroes(build: Build, duels: int, level: Level, chance: Random) -> list[float]:
+    sheet = sheet_of(build)
+    return [share_won(sheet, hero, duels, chance, (1, 2) if level == "hard" else ()) for hero in HEROES]
 
 
-def against_heroes(sheet: Sheet, duels: int, chance: Random, hard_ones: Container[int] = ()) -> list[float]:
-    return [share_won(sheet, hero, duels, chance, hard_ones) for hero in HEROES]
+def search(style: str, level: Level, generations: int) -> tuple[float, Build]:
+    """Returns the best build found, after the share that it wins of new duels."""
+    chance = Random(f"{SEED} {style} {level}")
+
+    def ranked(builds: list[Build], duels: int) -> list[Build]:
+        distinct = {sheet_of(build): build for build in builds}.values()
+        return sorted(distinct, key=lambda build: -mean(against_heroes(build, duels, level, chance)))
+
+    def affordable(builds: list[Build]) -> list[Build]:
+        return [found for build in builds if (found := within(NEW_CHARACTER, build, style, points, chance))]
+
+    leader = EMPTY | STRONGEST[level][style]
+    for _ in range(generations):
+        near = [varied(leader, chance) for _ in range(NEAR)]
+        challengers = affordable(near + [any_build(chance) for _ in range(ANYWHERE)])
+        for duels, going_on in HEATS:
+            challengers = ranked(challengers, duels)[:going_on]
+        leader = ranked(affordable([leader]) + challengers, DECIDING_DUELS)[0]
+    return mean(against_heroes(leader, STYLE_DUELS, level, chance)), leader
 
 
-def varied(way: str, parents: list[Build], chance: Random) -> tuple[Sheet, Build]:
-    """An affordable build near one of the parents, or anywhere if there are none."""
-    while True:
-        if parents:
-            build = dict(chance.choice(parents))
-            for name in chance.sample(list(CHOICES), 3):
-                low, high = CHOICES[name]
-                build[name] = min(max(build[name] + chance.choice((-2, -1, -1, 1, 1, 2)), low), high)
-        else:
-            build = {name: chance.randint(*bounds) for name, bounds in CHOICES.items()}
-        if sheet := sheet_of(way, build):
-            return sheet, build
+def final(build: Build, level: Level) -> list[float]:
+    return against_heroes(build, FINAL_DUELS, level, Random(f"{SEED} {described(build)} {level}"))
 
 
-def evolve(way: str, chance: Random) -> Sheet:
-    """Parents are tried again in each generation, so a lucky score does not last."""
-    scores: dict[Sheet, list[float]] = {}
-    kept: dict[Sheet, Build] = {}
-    for _ in range(GENERATIONS):
-        tried = kept | dict(varied(way, list(kept.values()), chance) for _ in range(CHILDREN * (1 if kept else 3)))
-        for sheet in tried:
-            scores.setdefault(sheet, []).extend(against_heroes(sheet, 6, chance))
-        kept = {sheet: tried[sheet] for sheet in sorted(tried, key=lambda sheet: -mean(scores[sheet]))[:PARENTS]}
-    return max(kept, key=lambda sheet: mean(against_heroes(sheet, 30, chance)))
-
-
-def described(sheet: Sheet) -> str:
-    parts = [f"health {sheet.health}, speed {sheet.speed}, agility {sheet.agility}"]
-    if weapon := sheet.main:
-        extra = {"melee": f"reach {weapon.reach:g}", "gun": f"{weapon.shots} shots"}.get(weapon.kind, "a bow")
-        parts.append(f"combat {weapon.combat}, power {weapon.power}, {weapon.sharpness}, {extra}")
-    else:
-        parts.append(f"grappling {sheet.grapple}, power {sheet.power}")
-    return "; ".join(parts + [f"cover {piece.cover}, absorption {piece.absorption}" for piece in sheet.armor])
-
-
-def best() -> bool:
-    chance = Random(SEED)
-    print("The heroes cost: " + ", ".join(f"{hero.name} {points(hero)}" for hero in HEROES))
-    print(f"The best builds found within {BUDGET}, and the duels that they win against each hero (mean, worst, best):")
-    for way in WAYS:
-        sheet = evolve(way, chance)
-        print(f"{way}, {points(sheet)} points: {described(sheet)}")
-        for level, duels, hard_ones in (("easy", FINAL_DUELS, ()), ("hard", FINAL_DUELS // 5, (1, 2))):
-            won = against_heroes(sheet, duels, chance, hard_ones)
-            figures = (
-                f"{mean(won):4.0%}{min(won):5.0%}{max(won):5.0%}, worst against {HEROES[won.index(min(won))].name}"
-            )
-            print(f"  both {level}, {duels:3} duels each: {figures}", flush=True)
-    return True
+def best(generations: int = 1) -> bool:
+    most = 0.0
+    with ProcessPoolExecutor(PROCESSES) as pool:
+        for level in LEVELS:
+            print(f"Both on {level}. The best of each style, and its share of {STYLE_DUELS * len(HEROES)} duels:")
+            found = list(pool.map(partial(search, level=level, generations=generations), STYLES))
+            for style, (share, build) in zip(STYLES, found, strict=True):
+                print(f"  {style:20}{share:4.0%}  {described(build)}", flush=True)
+            distinct = {sheet_of(build): build for _, build in sorted(found, key=lambda pair: -pair[0])}
+            finalists, duels = list(distinct.values())[:FINALISTS], FINAL_DUELS * len(HEROES)
+            print(f"The best {FINALISTS}, in {duels:,} new duels (target: at most {TARGET:.0%}):")
+            for build, won in zip(finalists, pool.map(partial(final, level=level), finalists), strict=True):
+                print(f"  {mean(won):.1%} ± {margin(mean(won), duels):.1%}  {described(build)}")
+                print("    " + ", ".join(f"{x.name} {share:.0%}" for x, share in zip(HEROES, won, strict=True)))
+                print(f"    {json.dumps(shortened(build))}", flush=True)
+                most = max(most, mean(won))
+    return most <= TARGET

@@ -1,5 +1,6 @@
 """Random sheets, and duels between two of them with no map."""
 
+import math
 from collections.abc import Container
 from dataclasses import replace
 from random import Random
@@ -9,6 +10,13 @@ from rules.commands import Join
 from rules.model.abilities import Sharpness
 from rules.model.sheet import Kind
 from rules.policy.simulation import play_out
+
+PROCESSES = 2
+
+
+def margin(share: float, count: int) -> float:
+    """The margin of error of a share of `count` trials, at 95% confidence."""
+    return 1.96 * math.sqrt(share * (1 - share) / count)
 
 
 def share_won(one: Sheet, other: Sheet, duels: int, chance: Random, hard_ones: Container[int] = ()) -> float:

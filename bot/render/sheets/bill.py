@@ -14,6 +14,8 @@ from rules.points.budgets import EMPTY_BALANCE, PointBalance
 _ALWAYS_LISTED = ("health", "speed", "stride", "agility", "grappling", "power")
 _CHARGE = Fact("Charging", "long moves hit harder")
 _TWO_WEAPONS = Fact("Two weapons", "an extra attack")
+_NATURAL = Fact("Natural weapon", "never dropped")
+_HEAVY = Fact("Heavy armor", f"absorbs over {prices.LIGHT_ARMOR} in all")
 _SHORTER = {
     "health": "harm you can take",
     "agility": "dodging missiles",
@@ -84,11 +86,15 @@ def _bill(sheet: Sheet) -> Iterator[_Line]:
         yield from _weapon(sheet, weapon, listed)
     if unarmed := [line for line in _weapon(sheet, sheet.unarmed, listed) if line.price]:
         yield from (_Line(None, "**Unarmed**"), *unarmed)
+    if natural := prices.natural_weapon_price(sheet):
+        yield _priced(natural, _NATURAL)
     if listed["second weapon"]:
         yield _priced(listed["second weapon"], _TWO_WEAPONS)
     for piece, price in zip(sheet.armor, prices.armor_prices(sheet), strict=True):
         yield _Line(None, f"🪖 {bold(piece.name)} (armor)")
         yield _Line(price, f"Absorbs {piece.absorption}, on {piece.cover} of 6 die rolls")
+    if heavy := prices.heavy_armor_price(sheet):
+        yield _priced(heavy, _HEAVY)
     for x in sheet.manoeuvres:
         yield _Line(listed[f"manoeuvre:{x.name.casefold()}"], f"💫 {bold(x.name)}", "a manoeuvre")
     if sheet.skills:
@@ -99,9 +105,9 @@ def _bill(sheet: Sheet) -> Iterator[_Line]:
 
 def _weapon(sheet: Sheet, weapon: Weapon, listed: dict[str, int]) -> Iterator[_Line]:
     """Yields what is paid for this weapon. Attack, defence, reach and range are each paid once, on the best weapon."""
-    numbers, attack = facts.of_weapon(weapon), prices.costliest_attack(sheet)
-    if attack is weapon or (weapon is sheet.unarmed and not any(attack is x for x in sheet.weapons)):
-        yield from _attack(attack)
+    numbers = facts.of_weapon(weapon)
+    if weapon is prices.costliest_attack(sheet):
+        yield from _attack(sheet, weapon)
     else:
         yield _Line(0, f"Combat {weapon.combat}, power {weapon.power}", "included")
     if weapon is prices.best_defence(sheet):
@@ -112,10 +118,14 @@ def _weapon(sheet: Sheet, weapon: Weapon, listed: dict[str, int]) -> Iterator[_L
             yield _priced(listed[field], numbers[field], field)
 
 
-def _attack(weapon: Weapon) -> Iterator[_Line]:
-    numbers, price = facts.of_weapon(weapon), prices.attack_prices(weapon)
-    yield _Line(price["combat"], numbers["combat"].label, f"{weapon.combat:+} to hit")
+def _attack(sheet: Sheet, weapon: Weapon) -> Iterator[_Line]:
+    numbers, price = facts.of_weapon(weapon), prices.attack_prices(sheet, weapon)
+    combat = prices.attack_combat(sheet, weapon)
+    meaning = f"{combat:+} to hit" if combat == weapon.combat else f"priced at your best, {combat}"
+    yield _Line(price["combat"], numbers["combat"].label, meaning)
     hit = f"{half(weapon.power)} or {weapon.power}" if weapon.kind == "melee" else weapon.power
     yield _Line(price["power"], f"Power {weapon.power}, {weapon.sharpness}", f"hits for {hit}")
     if weapon.kind == "gun":
-        yield _priced(price["shots"], numbers["shots"])
+        yield _priced(price["missile"], numbers["shots"])
+    elif price["missile"]:
+        yield _Line(price["missile"], numbers["kind"].label, "hits from afar")
