@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Callable
 
 from benchmarks import prices
 from benchmarks.prices.best import best
@@ -10,10 +9,10 @@ from benchmarks.prices.check import check
 from benchmarks.prices.fit import fit
 
 if __name__ == "__main__":
-    parts: dict[str, Callable[[], bool]] = {"fit": fit, "check": check, "best": lambda: best(args.generations)}
     parser = argparse.ArgumentParser("python -m benchmarks.prices", description=prices.__doc__)
-    parser.add_argument("part", nargs="*", choices=list(parts), default="check")
+    parser.add_argument("part", nargs="*", choices=["fit", "check", "best"], default="check")
     parser.add_argument("--generations", type=int, default=1, help="how long `best` searches")
     args = parser.parse_args()
-    met = [parts[name]() for name in parts if name in args.part]
+    parts = {"fit": fit, "check": check, "best": lambda: best(args.generations)}
+    met = [run() for name, run in parts.items() if name in args.part]
     sys.exit(0 if all(met) else 1)

@@ -50,7 +50,7 @@ STYLES: dict[str, Build] = {
     "two weapons": {"main": 1, "main kind": 0, "second": 1, "second kind": 0},
     "natural weapon": {"main": 1, "main natural": 1},
     "grappler": {"main": 0, "second": 0, "spare": 0, "trick": 0},
-    "armed grappler": {"main": 1, "body grappling": 6},
+    "armed grappler": {"main": 1, "body grappling": 5, "body power": 5},
     "bow": {"main": 1, "main kind": 2},
     "gun": {"main": 1, "main kind": 3},
     "gun and blade": {"main": 1, "main kind": 0, "second": 1, "second kind": 3},

@@ -6,9 +6,11 @@ from random import Random
 
 import pytest
 
+from benchmarks.prices.best import STRONGEST
+from benchmarks.prices.builds import EMPTY, STYLES, sheet_of
 from bot.files import ready_sheets
 from rules import Armor, Manoeuvre, Sheet, Skill, Weapon
-from rules.model.sheet import BOUNDS
+from rules.model.sheet import BOUNDS, check_sheet
 from rules.points import prices
 from rules.points.prices import points, price_list
 
@@ -74,7 +76,7 @@ def test_a_higher_number_never_costs_less(field):
 
 
 def test_being_less_slow_costs_more():
-    assert [price_list(Sheet("Ash", slow=slow))["speed"] for slow in (4, 3, 2, 1)] == [0, 1, 2, 8]
+    assert [price_list(Sheet("Ash", slow=slow))["speed"] for slow in (4, 3, 2, 1)] == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +122,7 @@ def test_a_better_manoeuvre_never_costs_less(field, values):
 
 def test_health_and_the_best_weapons_combat_always_cost_more():
     healths = [points(Sheet("Ash", health)) for health in range(1, 1000)]
-    combats = [points(armed(SWORD.but(combat=combat))) for combat in range(100)]
+    combats = [points(armed(SWORD.but(combat=combat), agility=0)) for combat in range(100)]
     assert healths == sorted(set(healths))
     assert combats == sorted(set(combats))
 
@@ -134,7 +136,7 @@ def test_where_gear_is_carried_and_shots_fired_change_nothing():
         assert price_list(replace(sheet, weapons=sheet.weapons[::-1], armor=sheet.armor[::-1])) == price_list(sheet)
 
 
-@pytest.mark.parametrize(("hands", "price"), [((1,), 0), ((2, 1), 0), ((1, 1), 8), ((2, 0), 8), ((2, 1, 1), 8)])
+@pytest.mark.parametrize(("hands", "price"), [((1,), 0), ((2, 1), 0), ((1, 1), 13), ((2, 0), 13), ((2, 1, 1), 13)])
 def test_a_second_weapon_is_any_two_that_fit_the_hands(hands, price):
     weapons = (SWORD.but(name=str(n), hands=each, slot="stowed") for n, each in enumerate(hands))
     assert price_list(armed(*weapons))["second weapon"] == price
@@ -143,12 +145,17 @@ def test_a_second_weapon_is_any_two_that_fit_the_hands(hands, price):
 @pytest.mark.parametrize(
     ("sheet", "attack", "defence"),
     [
-        (armed(SWORD), 53 + 72, 53),
-        (armed(agility=6, power=7), 78 + 100, 78),
-        (armed(grappling=6, power=7), 78 + 100, 3),
-        (armed(SWORD.but(kind="bow", range=50)), 53 + 72 - 20, 28),
-        (armed(SWORD.but(kind="gun", range=50, shots=6)), 53 + 72 + 80, 28),
-        (armed(SWORD.but(power=8), Weapon("Buckler", 7, 0, slot="second")), 53 + 128, 103),
+        (armed(SWORD), 70 + 91, 50),
+        (armed(SWORD.but(hands=0)), 70 + 91 + 15, 50),
+        (armed(agility=6, power=7), 100 + 122, 80),
+        (armed(grappling=6, power=7), 100 + 122, 3),
+        (armed(SWORD.but(combat=3, power=8), grappling=5), 31 + 147, 3),
+        (armed(SWORD.but(power=0), power=7), 70 + 122, 50),
+        (armed(SWORD.but(kind="bow", range=50)), 70 + 91 + 33, 31),
+        (armed(SWORD.but(kind="gun", range=50, shots=6)), 70 + 91 + 8 + 4 * 17, 31),
+        (armed(SWORD.but(kind="thrown", range=50)), 70 + 91 + 8 + 4 * 2, 31),
+        (armed(SWORD.but(kind="thrown", range=50, hands=0)), 70 + 91 + 8 + 4 * 17 + 15, 31),
+        (armed(SWORD.but(combat=4, power=8), Weapon("Buckler", 6, 0, slot="second")), 100 + 147, 80),
     ],
 )
 def test_every_way_of_fighting_is_paid_for(sheet, attack, defence):
@@ -164,26 +171,40 @@ def test_armor_costs_the_same_in_pieces_and_only_six_faces_count():
     assert (
         price_list(Sheet("Ash", armor=pieces))["armor"]
         == price_list(Sheet("Ash", armor=(Armor("Suit", 6, 2),)))["armor"]
-        == 78
+        == 72 + 300
     )
+
+
+@pytest.mark.parametrize(
+    ("pieces", "price"),
+    [(((3, 2),), 50), (((4, 2),), 58 + 300), (((6, 1), (6, 1)), 36), (((6, 1), (1, 2)), 46 + 300)],
+)
+def test_armor_that_absorbs_more_than_six_in_all_is_heavy(pieces, price):
+    assert price_list(Sheet("Ash", armor=tuple(Armor("Piece", *x) for x in pieces)))["armor"] == price
+
+
+def test_a_gun_that_can_be_the_second_weapon_costs_the_same_in_either_hand():
+    gun = Weapon("Gun", 4, 4, "gun", range=30, shots=2)
+    for weapons in (SWORD, gun.but(slot="second")), (gun, SWORD.but(slot="second")):
+        assert price_list(armed(*weapons))["second weapon"] == 13 + 2 * 4
 
 
 def test_range_and_movement_round_up():
     lines = price_list(armed(SWORD.but(kind="bow", range=21), stride=1.5, swimming=3, flying=8, swim_skill=4))
-    assert (lines["range"], lines["movement"]) == (2, 2 + 3 + 16 + 15 + 8)
+    assert (lines["range"], lines["movement"]) == (2, 1 + 2 + 4 + 3 + 4)
 
 
 def test_each_skill_and_manoeuvre_has_a_line_of_its_own():
     bash = Manoeuvre("Shield Bash", 4, 2, uses=2, knock_down=True)
     for sheet in some_sheets():
         able = replace(sheet, skills=(Skill("Stealth", 4),), manoeuvres=(bash,))
-        assert price_list(able) == price_list(sheet) | {"skill:stealth": 20, "manoeuvre:shield bash": 45}
+        assert price_list(able) == price_list(sheet) | {"skill:stealth": 20, "manoeuvre:shield bash": 97}
 
 
 def test_the_manoeuvre_of_the_docs():
     breath = Manoeuvre("Breath", 5, 4, "powerful", "sharp", 4, targets=3, uses=2, effect="Burning", damage=1, rounds=1)
-    assert price_list(Sheet("Ash", manoeuvres=(breath,)))["manoeuvre:breath"] == 72
-    assert "= **72**" in DOC
+    assert price_list(Sheet("Ash", manoeuvres=(breath,)))["manoeuvre:breath"] == 236
+    assert "= **236**" in DOC
 
 
 @pytest.mark.parametrize("absurd", [{"health": 999}, {"speed": 12}, {"agility": 99}, {"power": 999}, {"flying": 100}])
@@ -191,10 +212,45 @@ def test_absurd_numbers_cost_more_than_a_legend(absurd):
     assert points(Sheet("Ash", **absurd)) > 1000
 
 
-def test_the_heroes_cost_about_300():
-    for name, hero in ready_sheets.HEROES.items():
-        assert 255 <= points(hero.sheet) <= 335
-        assert name not in ready_sheets.FIRST_HEROES or points(hero.sheet) <= 300
+@pytest.mark.parametrize("name", ready_sheets.HEROES)
+def test_a_hero_costs_at_most_300_and_not_much_less(name):
+    assert 290 <= points(ready_sheets.HEROES[name].sheet) <= 300
+
+
+def test_a_plain_sheet_costs_200_to_300_and_a_legend_about_1000():
+    assert 200 <= points(armed(SWORD, health=5, speed=2)) < points(armed(SWORD, health=12, speed=3)) <= 300
+    sword, shield = SWORD.but(combat=9, power=10, reach=2), Armor("Shield", 3, 2)
+    assert 900 <= points(armed(sword, health=25, speed=5, power=5, agility=6, armor=(shield,))) <= 1100
+
+
+PLATE = (Armor("Plate", 6, 3),)
+LONG = SWORD.but(combat=4, reach=2.5)
+BLAST = Manoeuvre("Blast", 10, 15, "powerful", "padded", uses=1)
+MENDING = Manoeuvre("Mending", 0, 0, heal=6)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        Sheet("Grappler in plate", 14, 4, grappling=4, armor=PLATE),
+        Sheet("Bow", 5, 1, weapons=(Weapon("Bow", 6, 12, "bow", range=30),)),
+        Sheet("Gun", 8, 6, weapons=(Weapon("Gun", 3, 2, "gun", "sharp", range=30, shots=1),), armor=PLATE),
+        Sheet("Spear", 10, 3, weapons=(SWORD.but(combat=3, power=5, reach=2),), armor=PLATE),
+        Sheet("Two spears", 6, 2, weapons=(LONG, LONG.but(name="Other", slot="second")), armor=PLATE),
+        Sheet("Quick grappler", 17, 4, power=2, agility=5, grappling=7),
+        Sheet("One blow", 9, 4, power=0, manoeuvres=(BLAST,)),
+        Sheet("Endless healing", 14, 4, weapons=(LONG.but(combat=3),), manoeuvres=(MENDING,)),
+    ],
+    ids=lambda sheet: sheet.name,
+)
+def test_a_build_that_would_beat_the_heroes_costs_well_over_300(sheet):
+    assert points(sheet) >= 375
+
+
+def test_the_search_for_the_best_build_starts_from_legal_sheets_within_300():
+    for builds in STRONGEST.values():
+        assert builds.keys() == STYLES.keys()
+        assert all(points(check_sheet(sheet_of(EMPTY | build))) <= 300 for build in builds.values())
 
 
 def row(label):
@@ -211,12 +267,18 @@ def row(label):
         ("power, blunt or padded", prices.BLUNT_POWER),
         ("shots", prices.SHOTS),
         ("grappling", prices.GRAPPLING),
+        ("defence", prices.DEFENCE),
+        ("reach", prices.REACH),
+        ("agility", prices.AGILITY),
+        ("own power", prices.OWN_POWER),
+        ("healing", prices.HEALING),
         ("charge", prices.CHARGE),
         ("manoeuvre's combat", prices.MANOEUVRE_COMBAT),
     ],
 )
 def test_the_docs_table_is_the_codes(label, scale):
-    assert [int(cell) for cell in row(label)] == [*map(scale.of, range(1, 9)), scale.of(9) - scale.of(8)]
+    assert [int(cell) for cell in row(label)] == [*map(scale.of, range(1, 11)), scale.further]
+    assert len(scale.prices) <= 11
 
 
 def test_the_docs_example_is_the_duelists_bill():

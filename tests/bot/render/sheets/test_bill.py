@@ -43,12 +43,19 @@ def test_the_bill_adds_up_to_the_total_however_little_room_it_has(room):
 def test_each_price_stands_under_the_weapon_that_it_is_paid_for():
     pike, gun = Weapon("Pike", 6, 1, reach=3), Weapon("Gun", 4, 7, "gun", "sharp", range=40, shots=2, slot="stowed")
     under_pike, under_gun = "\n".join(bill_lines(Sheet("Ash", weapons=(pike, gun)), 4000)).split("⚔️")[1:]
-    assert [price for price, _ in priced(under_pike.splitlines())] == [0, 78, 24]
+    assert [price for price, _ in priced(under_pike.splitlines())] == [0, 80, 42]
     assert [(price, what.split()[0]) for price, what in priced(under_gun.splitlines())] == [
-        (28, "Combat"), (120, "Power"), (25, "Shots"), (2, "Range"), (8, "Two"),
+        (100, "Combat"), (141, "Power"), (43, "Shots"), (2, "Range"), (27, "Two"),
     ]  # fmt: skip
 
 
 def test_the_most_absorbent_armor_pays_for_the_first_faces_of_the_die():
     sheet = Sheet("Ash", armor=(Armor("Coat", 3, 1), Armor("Helmet", 1, 3)))
-    assert [price for price, _ in priced(bill_lines(sheet, 4000))[-2:]] == [8 + 8 + 6, 9 * 3]
+    assert [price for price, _ in priced(bill_lines(sheet, 4000))[-2:]] == [9 + 6 + 4, 10 * 3]
+
+
+def test_heavy_armor_and_a_natural_weapon_have_lines_of_their_own():
+    sheet = Sheet("Ash", weapons=(Weapon("Claws", 4, 3, hands=0),), armor=(Armor("Mail", 4, 2),))
+    lines = priced(bill_lines(sheet, 4000))
+    assert (15, "Natural weapon: never dropped") in lines
+    assert lines[-1] == (300, "Heavy armor: absorbs over 6 in all")
