@@ -19,7 +19,7 @@ from rules.points.budgets import NEW_CHARACTER
 from rules.points.prices import points
 from rules.policy import Level
 
-SEED = 1
+SEED = 2
 DUELS = 25
 """For each pair of heroes, in each setting, from each of the two starting places."""
 BANDIT_FIGHTS = 300

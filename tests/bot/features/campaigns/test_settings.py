@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.table import HIT
+
 pytestmark = pytest.mark.database
 
 
@@ -12,4 +14,5 @@ async def test_settings_reach_new_fights_and_can_keep_players_from_editing(t):
     assert "only a GM writes" in await t.do("Ash", "weapon add", name="Cannon")
     await t.do("GM", "encounter add", character="Bandit")
     await t.do("GM", "encounter start")
+    t.load(HIT)
     assert "Bandit ❤️4/6" in await t.do("Ash", "attack", target="Bandit")

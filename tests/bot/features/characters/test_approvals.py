@@ -1,7 +1,7 @@
 from tests.bot.features.characters.helpers import PLAIN, campaign, stored
 from tests.support.table import labels, words
 
-FIRST_AID = 19
+FIRST_AID = 8
 
 
 async def ask_for(t, who, *manoeuvres):
@@ -39,8 +39,8 @@ async def test_points_that_were_spent_meanwhile_do_not_make_it_free(t):
     await campaign(t, "Ash", budget=PLAIN + FIRST_AID)
     await ask_for(t, "Ash", "First aid")
     await t.do("Ash", "character edit", health=13)
-    assert "6 points short" in await t.click("GM", "Approve") and await known(t) == []
-    await t.do("GM", "campaign award", points=6)
+    assert "7 points short" in await t.click("GM", "Approve") and await known(t) == []
+    await t.do("GM", "campaign award", points=7)
     await t.click("GM", "Approve")
     assert await known(t) == ["First aid"]
 

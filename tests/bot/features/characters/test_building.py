@@ -24,10 +24,10 @@ def points_in(answer):
 
 
 async def test_a_character_is_built_from_nothing_with_only_its_name_typed(t):
-    await campaign(t, budget=300)
+    await campaign(t, budget=350)
     await t.do("Ash", "character build")
     blank = await t.choose("Ash", "Start from", "From nothing")
-    assert "It has no weapon" in blank and f"{300 - points_in(blank)} left" in blank
+    assert "It has no weapon" in blank and f"{350 - points_in(blank)} left" in blank
     await t.choose("Ash", "Add a weapon", "Sabre")
     await step(t, "Ash", "Raise to 6")
     await t.choose("Ash", "Add a weapon", "Dagger")
@@ -87,7 +87,7 @@ async def test_every_quick_tap_counts_and_a_second_drop_takes_nothing_else(t):
     drop = next(x.custom_id for x in items(drawn.messages[0]) if getattr(x, "label", None) == "Drop Sabre")
     for _ in range(2):
         shown = await t.press("Ash", drop)
-    assert "Health 11" in shown and "Parrying dagger (second hand)" in shown and "Sabre (main hand)" not in shown
+    assert "Health 10" in shown and "Parrying dagger (second hand)" in shown and "Sabre (main hand)" not in shown
 
 
 async def test_a_taken_name_a_deleted_character_and_an_old_draft_are_each_explained(t):
@@ -144,8 +144,8 @@ async def test_each_choice_says_what_it_does_and_costs_what_it_says(t):
     await campaign(t, budget=300)
     await t.do("Ash", "character build")
     blank = await t.choose("Ash", "Start from", "From nothing")
-    assert "<Speed 1: 1 action a round. Raise to 2: costs 2 points>" in blank
-    assert "<Helmet (costs 18 points): Armor: a hit takes 2 less health, on 1 of your 6 defence rolls>" in blank
+    assert "<Speed 1: 1 action a round. Raise to 2: costs 3 points>" in blank
+    assert "<Helmet (costs 20 points): Armor: a hit takes 2 less health, on 1 of your 6 defence rolls>" in blank
     sabre = re.search(r"<Sabre \(costs (\d+) points\): \+5 to hit; a quick hit takes 2 health", blank.text)
     assert points_in(await t.choose("Ash", "Add a weapon", "Sabre")) == points_in(blank) + int(sabre[1])
     options = [option for select in selects(blank.messages[0]) for option in select.options]

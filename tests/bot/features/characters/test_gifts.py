@@ -7,7 +7,7 @@ from tests.support.table import labels, sheet, words
 async def test_nothing_moves_until_the_receiver_says_yes_and_the_offer_says_what_it_costs(t):
     await campaign(t, "Ash", "Pip", budget=PLAIN + 50)
     offer = await t.do("Ash", "weapon give", name="Blade", to="Pip")
-    assert "It would use 8 points of your budget" in offer and [user.id for user in t.last.mentions] == [t["Pip"].id]
+    assert "It would use 13 points of your budget" in offer and [user.id for user in t.last.mentions] == [t["Pip"].id]
     assert await carried(t, "Pip") == await carried(t, "Ash") == ["Blade"]
     await t.restart()
     await t.click("Pip", "Accept")

@@ -67,7 +67,7 @@ async def test_one_typed_command_takes_four_new_players_to_the_first_blow(t):
     t.load(HIT)
     await t.click("GM", "Pass")
     assert await t.of("Wolf 2", "damage") == 3
-    assert "Pikeman hits: 🎲6 + 5 Pike = 11 against Wolf 2's 🎲1 + 4 Bite = 5" in await t.click("Bo", "Details")
+    assert "Pikeman hits: 🎲6 + 4 Pike = 10 against Wolf 2's 🎲1 + 4 Bite = 5" in await t.click("Bo", "Details")
 
 
 async def test_the_same_party_comes_back_with_its_wounds(t):

@@ -11,15 +11,15 @@ async def test_a_sheet_says_what_each_number_does(t):
     await t.do("Ash", "character create", name="Ash", like="Duelist")
     shown = await t.do("Ash", "character show")
     for told in (
-        "❤️9/9 left",
+        "❤️8/8 left",
         "Speed 2: 2 actions a round. A quick attack costs 1, a powerful one 2",
-        "every 5 health lost takes an action away",
+        "every 4 health lost takes an action away",
         "Stride 2 m: free move per action",
-        "Agility 4: +4 to dodge missiles",
+        "Agility 5: +5 to dodge missiles",
         "Combat 5: +5 to hit and to parry",
-        "Power 4: a quick hit takes 2 health, a powerful one 4",
+        "Power 5: a quick hit takes 3 health, a powerful one 5",
         "Parrying dagger (second weapon): one extra quick attack a round",
-        "Combat 5 · Sharp · Reach 0.5 m",
+        "Combat 5 · Power 5 · Sharp · Reach 0.5 m",
         "Absorption 1: that hit takes 1 less",
     ):
         assert told in shown
