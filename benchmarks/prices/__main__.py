@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 
 from benchmarks import prices
 from benchmarks.prices.best import best
@@ -13,6 +14,6 @@ if __name__ == "__main__":
     parser.add_argument("part", nargs="*", choices=["fit", "check", "best"], default="check")
     parser.add_argument("--generations", type=int, default=1, help="how long `best` searches")
     args = parser.parse_args()
-    parts = {"fit": fit, "check": check, "best": lambda: best(args.generations)}
+    parts: dict[str, Callable[[], bool]] = {"fit": fit, "check": check, "best": lambda: best(args.generations)}
     met = [run() for name, run in parts.items() if name in args.part]
     sys.exit(0 if all(met) else 1)

@@ -1,10 +1,11 @@
 """Whether ordinary sheets of like price are a fair match, on sheets and dice that the fit did not see."""
 
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from random import Random
 from statistics import mean, median
 
-from benchmarks.prices.duels import margin, ordinary, share_won
+from benchmarks.prices.duels import PROCESSES, margin, ordinary, share_won
 from rules import Sheet
 from rules.points.prices import LIGHT_ARMOR, points
 
@@ -18,6 +19,7 @@ Alike = Callable[[int, int], bool]
 LIKE_PRICES: dict[str, Alike] = {
     "within 10 points": lambda one, other: abs(one - other) <= 10,
     "within 5%": lambda one, other: abs(one - other) <= 0.05 * min(one, other),
+    "at any prices": lambda one, other: True,
 }
 
 
@@ -36,21 +38,24 @@ def is_sharp(sheet: Sheet) -> bool:
     return sheet.weapons[0].sharpness == "sharp"
 
 
-def report(label: str, fair: list[bool]) -> None:
+def line(label: str, fair: list[bool]) -> str:
     share = mean(fair) if fair else 0
-    print(f"  {label:28}{share:6.1%} ± {margin(share, len(fair) or 1):.0%} of {len(fair)} pairs", flush=True)
+    return f"  {label:28}{share:6.1%} ± {margin(share, len(fair) or 1):.0%} of {len(fair)} pairs"
 
 
-def fair_share(label: str, alike: Alike, count: int, chance: Random) -> float:
-    pairs = [pair(alike, chance) for _ in range(count)]
+def fair_share(label: str, count: int, chance: Random) -> tuple[float, str]:
+    """The share of pairs that are fair, and a report of it by armor."""
+    pairs = [pair(LIKE_PRICES[label], chance) for _ in range(count)]
     results = [(two, FAIR[0] <= share_won(*two, DUELS, chance) <= FAIR[1]) for two in pairs]
     light = [(two, fair) for two, fair in results if heaviest_armor(two) <= LIGHT_ARMOR]
-    report(label, [fair for _, fair in results])
-    report("  with no armor", [fair for two, fair in results if not heaviest_armor(two)])
-    report("  with light armor at most", [fair for _, fair in light])
-    report("  the same, and both sharp", [fair for two, fair in light if all(map(is_sharp, two))])
-    report("  with heavier armor", [fair for two, fair in results if heaviest_armor(two) > LIGHT_ARMOR])
-    return mean(fair for _, fair in results)
+    lines = (
+        line(label, [fair for _, fair in results]),
+        line("  with no armor", [fair for two, fair in results if not heaviest_armor(two)]),
+        line("  with light armor at most", [fair for _, fair in light]),
+        line("  the same, and both sharp", [fair for two, fair in light if all(map(is_sharp, two))]),
+        line("  with heavier armor", [fair for two, fair in results if heaviest_armor(two) > LIGHT_ARMOR]),
+    )
+    return mean(fair for _, fair in results), "\n".join(lines)
 
 
 def check() -> bool:
@@ -58,6 +63,8 @@ def check() -> bool:
     prices = [points(ordinary(chance)) for _ in range(2000)]
     print(f"Ordinary sheets cost {min(prices)} to {max(prices)}, with a median of {median(prices):.0f}.")
     print(f"Pairs that win {FAIR[0]:.0%} to {FAIR[1]:.0%} of {DUELS} duels (target: {TARGET:.0%}, goal: {GOAL:.0%}):")
-    fair = [fair_share(label, alike, PAIRS, chance) for label, alike in LIKE_PRICES.items()]
-    fair_share("at any prices", lambda one, other: True, BASELINE_PAIRS, chance)
-    return fair[0] >= TARGET
+    counts, chances = (PAIRS, PAIRS, BASELINE_PAIRS), (chance, Random(SEED + 1), Random(SEED + 2))
+    with ProcessPoolExecutor(PROCESSES) as pool:
+        shares, reports = zip(*pool.map(fair_share, LIKE_PRICES, counts, chances), strict=True)
+    print("\n".join(reports))
+    return bool(shares[0] >= TARGET)
