@@ -32,6 +32,8 @@ BLUNT_POWER = Scale((0, 0, 0, 62, 72, 96, 106, 122, 135, 147, 168), 20)
 MISSILE = 8
 BOW = 33
 """Replaces `MISSILE` for a bow, which on a map shoots again and again at an enemy who cannot strike back."""
+BOW_SPEED, BOW_METRE = Scale((0, 0, 0), 40), Scale((0, 0, 0), 10)
+"""Surcharges on a bow, by the sheet's speed and by its stride or flight in metres. A fast archer is never caught."""
 SHOTS = Scale((0, 2, 5, 9, 12, 14, 17), 0)
 """The price of a gun's shots, for each point of its power. A thrown weapon has one shot."""
 NATURAL_WEAPON = 15
@@ -136,7 +138,7 @@ def attack_prices(sheet: Sheet, weapon: Weapon) -> dict[str, int]:
     return {
         "combat": COMBAT.of(attack_combat(sheet, weapon)),
         "power": _power(weapon.power, weapon.sharpness),
-        "missile": _missile(weapon),
+        "missile": _missile(sheet, weapon),
     }
 
 
@@ -174,11 +176,11 @@ def _power(power: int, sharpness: Sharpness) -> int:
     return (SHARP_POWER if sharpness == "sharp" else BLUNT_POWER).of(power)
 
 
-def _missile(weapon: Weapon) -> int:
+def _missile(sheet: Sheet, weapon: Weapon) -> int:
     if weapon.kind == "melee":
         return 0
     if weapon.kind == "bow":
-        return BOW
+        return BOW + BOW_SPEED.of(sheet.speed) + BOW_METRE.of(ceil(max(sheet.stride, sheet.flying)))
     # A natural weapon that is thrown never leaves its owner, so it has as many shots as any gun.
     shots = weapon.shots if weapon.kind == "gun" else len(SHOTS.prices) if weapon.natural else 1
     return MISSILE + weapon.power * SHOTS.of(shots)

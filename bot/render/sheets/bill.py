@@ -41,7 +41,7 @@ def points_line(sheet: Sheet, balance: PointBalance = EMPTY_BALANCE, budget: int
     """Returns a line with what the sheet costs in points and, if there is a `budget`, how many are left to spend."""
     has = [f"budget {budget}"] if budget else []
     has += [f"{balance.awarded} awarded"] if balance.awarded else []
-    has += [f"{given} granted free by a GM"] if budget and (given := balance.given(sheet)) else []
+    has += [f"{given} granted free"] if budget and (given := balance.given(sheet)) else []
     left = balance.left(sheet, budget)
     verdict = [f"**{left} left**" if left >= 0 else f"⚠️ **{-left} over budget**"] if budget else []
     return " · ".join([f"Costs **{prices.points(sheet)} points**", *verdict]) + (f" ({' + '.join(has)})" if has else "")
@@ -128,4 +128,5 @@ def _attack(sheet: Sheet, weapon: Weapon) -> Iterator[_Line]:
     if weapon.kind == "gun":
         yield _priced(price["missile"], numbers["shots"])
     elif price["missile"]:
-        yield _Line(price["missile"], numbers["kind"].label, "hits from afar")
+        is_a_bow = weapon.kind == "bow"
+        yield _Line(price["missile"], numbers["kind"].label, "dearer if you are fast" if is_a_bow else "hits from afar")

@@ -152,6 +152,7 @@ def test_a_second_weapon_is_any_two_that_fit_the_hands(hands, price):
         (armed(SWORD.but(combat=3, power=8), grappling=5), 31 + 147, 3),
         (armed(SWORD.but(power=0), power=7), 70 + 122, 50),
         (armed(SWORD.but(kind="bow", range=50)), 70 + 91 + 33, 31),
+        (armed(SWORD.but(kind="bow", range=50), speed=3, stride=3.5), 70 + 91 + 33 + 40 + 20, 31),
         (armed(SWORD.but(kind="gun", range=50, shots=6)), 70 + 91 + 8 + 4 * 17, 31),
         (armed(SWORD.but(kind="thrown", range=50)), 70 + 91 + 8 + 4 * 2, 31),
         (armed(SWORD.but(kind="thrown", range=50, hands=0)), 70 + 91 + 8 + 4 * 17 + 15, 31),

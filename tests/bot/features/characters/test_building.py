@@ -64,7 +64,7 @@ async def test_a_gm_who_builds_spends_the_characters_own_points_first(t):
     await t.do("GM", "character build", character="Ash")
     await t.choose("GM", "Add armor", "Lore")
     await step(t, "GM", "Raise to 2")
-    assert f"0 left (budget {PLAIN} + 7 awarded + 3 granted free by a GM)" in await t.click("GM", "Save")
+    assert f"0 left (budget {PLAIN} + 7 awarded + 3 granted free)" in await t.click("GM", "Save")
 
 
 async def test_saving_keeps_what_was_given_while_the_builder_was_open(t):

@@ -59,7 +59,7 @@ async def test_a_short_roster_changes_only_its_own_columns(t):
     question = await t.do("GM", "character import", file=("party.csv", b"name,health,speed\nAsh,13,3\n"))
     assert "Ash: health 12 → 13\n" in question
     await t.click("GM", "Confirm")
-    assert await stored(t) == before | {"health": 13} and "granted free by a GM" in await t.do("Ash", "character show")
+    assert await stored(t) == before | {"health": 13} and "granted free" in await t.do("Ash", "character show")
 
 
 async def test_the_question_names_all_that_goes_and_is_asked_again_if_the_sheet_changes(t):
