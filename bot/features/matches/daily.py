@@ -1,31 +1,55 @@
 """The daily fight: one hero, line-up and goal for everyone, drawn from the date."""
 
 from datetime import UTC, datetime
-from itertools import count
+from functools import lru_cache
 from random import Random
+from statistics import mean
 
 from bot.core.current_campaign import campaign_of
 from bot.core.request import Request
 from bot.core.step import FightStep
 from bot.features.matches import copies, line_ups, opponents
 from bot.features.matches.line_ups import LineUp
+from bot.fight.draft import Draft
 from bot.fight.matches import DAY
+from bot.fight.seat import Seat
+from bot.fight.state import PARTY, Fight, Match
 from bot.files import ready_sheets
 from bot.store import ladder
 from bot.store.characters import Character
 from rules import Sheet
-from rules.commands import Start
+from rules.commands import Join, Start
+from rules.policy.simulation import play_out
 
-_DRAWS_IN_A_DAY = 1000
+_MOST_DRAWS, _TRIAL_FIGHTS = 40, 16
+_WORTH_PLAYING = 0.45, 0.9
+"""The least and the most of its trial fights that good play may win, so that no day is hopeless or a formality."""
 
 
+@lru_cache(maxsize=2)
 def fight_of(day: int) -> tuple[Sheet, LineUp]:
-    """Returns the day's hero, and foes with a goal. The heroes take turns, so two days in a row always differ."""
+    """Returns the day's hero, and foes with a goal. The heroes take turns, so two days in a row always differ.
+
+    It depends on nothing but the day, so it is the same on every server and after a restart. Call it in a thread.
+    """
     heroes = [hero.sheet for hero in ready_sheets.HEROES.values()]
     Random(0).shuffle(heroes)
-    hero = heroes[day % len(heroes)]
-    drawn = (line_ups.varied([hero], variety) for variety in count(day * _DRAWS_IN_A_DAY))
-    return hero, next(line_up for line_up in drawn if line_up.goal)
+    hero, (least, most) = heroes[day % len(heroes)], _WORTH_PLAYING
+    drawn = (line_ups.varied([hero], day * _MOST_DRAWS + n) for n in range(_MOST_DRAWS))
+    with_a_goal = list(dict.fromkeys(line_up for line_up in drawn if line_up.goal))
+    fair = (line_up for line_up in with_a_goal if least <= share_won(hero, line_up, Random(day)) <= most)
+    return hero, next(fair, with_a_goal[0])
+
+
+def share_won(hero: Sheet, line_up: LineUp, dice: Random) -> float:
+    """Returns the share of a few simulated fights that the hero wins, with everyone on `hard`."""
+    draft = Draft(Fight("Trial", 0, seats={1: Seat(hero.name)}, match=Match("spar", 0)), 0, 0, int)
+    draft.apply(Join(1, hero, PARTY, hero.name))
+    opponents.seat_line_up(draft, line_up)
+    e = draft.fight.with_the_engine_told().encounter
+    return mean(
+        play_out(e, lambda: dice.randint(1, 6), dice.choice, e.order).winner == PARTY for _ in range(_TRIAL_FIGHTS)
+    )
 
 
 async def unfinished_first_try(request: Request, day: int) -> int | None:

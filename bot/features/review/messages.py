@@ -103,7 +103,7 @@ def _turning_point(played: Played, findings: Findings, before: int, after: int) 
     first, last = played.moments[before], played.moments[after]
     entries, holder = played.between(first, last), first.position.encounter.holder
     told = " ".join(_what_happened(played.view, entries))
-    if holder and isinstance(next(iter(entries), None), TurnEnded):
+    if holder and holder.unused and isinstance(next(iter(entries), None), TurnEnded):
         told = f"{escape(holder.name)} ended the turn without using all its actions. {told}".strip()
     told = told or "Nobody attacked."
     change = f"{_about(findings.chances[before])} → {_about(findings.chances[after])}"

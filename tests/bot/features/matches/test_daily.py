@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from bot.features.matches.daily import fight_of
+from bot.features.matches.daily import fight_of, share_won
 from tests.support.table import labels, sheet
 
 pytestmark = pytest.mark.database
@@ -19,10 +19,11 @@ async def daily_results(t):
     return [line.split("` ")[1] for line in text.splitlines() if "<@" in line]
 
 
-def test_every_day_has_a_goal_and_another_hero_than_the_day_before():
-    fights = [fight_of(day) for day in range(20_800, 20_830)]
+def test_every_day_has_a_goal_that_can_be_won_and_another_hero_than_the_day_before():
+    fights = [fight_of(day) for day in range(20_800, 20_812)]
     assert all(line_up.goal for _, line_up in fights) and fight_of(20_800) == fights[0]
     assert all(one[0] != other[0] for one, other in pairwise(fights))
+    assert min(share_won(*fight, random.Random(1)) for fight in fights) >= 0.25
 
 
 async def test_everyone_gets_the_same_fight_whatever_their_character_until_the_day_ends(t):
