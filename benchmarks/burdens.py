@@ -202,7 +202,7 @@ BURDENS: dict[str, Callable[[Running], Awaitable[Burden]]] = {
     "60 fliers on hard autoplay": autoplayed_battle,
     "the same with 8 manoeuvres of 20 targets": partial(autoplayed_battle, sheet=_DRAGON),
     "importing 10,000 empty fights": partial(importing, fights=partial(made.empty_fights, 10_000)),
-    "importing 400 fights": partial(importing, fights=partial(made.ordinary_fights, 400)),
+    "importing 400 fights": partial(importing, fights=partial(made.ordinary_fights, 400, for_review=False)),
     "five exports of 208 fights": five_exports,
     "exporting, importing and deleting 5,000 fights": a_long_campaign,
     "/privacy in a direct message": deleting_ones_data,

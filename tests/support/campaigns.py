@@ -66,9 +66,10 @@ def _choose_at_random(draft: Draft, chance: random.Random) -> None:
     draft.apply_undoable(Declare(1, action) if action else Pass(1) if e.exchange else EndTurn(1))
 
 
-def ordinary_fights(how_many: int) -> list[NewFight]:
+def ordinary_fights(how_many: int, *, for_review: bool = True) -> list[NewFight]:
     """The same 24 fights over and over, too far apart for gzip to gain by it. The latest can be reviewed."""
-    return [ordinary_fight(n % _DIFFERENT, for_review=how_many - n <= limits.FIGHTS_TO_REVIEW) for n in range(how_many)]
+    first_kept = how_many - limits.FIGHTS_TO_REVIEW * for_review
+    return [ordinary_fight(n % _DIFFERENT, for_review=n >= first_kept) for n in range(how_many)]
 
 
 def one_long_fight(steps: int) -> NewFight:

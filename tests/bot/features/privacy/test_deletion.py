@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.bot.features.characters.helpers import numbers_of
-from tests.support.campaigns import first_format, ordinary_fight
+from tests.support.campaigns import first_format, ordinary_fights
 from tests.support.seeding import player
 from tests.support.situations import a_campaign_in_mid_window
 from tests.support.table import HIT, Answer, sheet, words
@@ -136,7 +136,7 @@ async def test_a_gm_who_deletes_their_data_does_not_erase_a_players_sheet_that_t
 
 async def test_an_id_is_taken_out_of_more_fights_and_steps_than_one_transaction_writes(t):
     await t.do("GM", "campaign create", name="Saga")
-    text = gzip.decompress(first_format([ordinary_fight(seed) for seed in range(3)] * 28)).decode()
+    text = gzip.decompress(first_format(ordinary_fights(3, for_review=False) * 28)).decode()
     assert text.count(str(player(2))) > 300
     await t.confirm("GM", "campaign import", file=("saga.json", text.replace(str(player(2)), str(t["Bo"].id)).encode()))
     await forget(t, "Bo")
