@@ -35,7 +35,7 @@ async def test_a_duel_has_no_cover_or_formation_and_the_one_who_waits_yields_fro
     for name in ("Ash", "Bo"):
         assert labels((await t.tap(name, "More…")).messages[0]) == ["Reactions", "Yield"]
     await t.give_up("Bo")
-    assert "Ash won" in t.shown()
+    assert "Given up before any blow" in t.shown()
 
 
 async def test_a_finished_spar_has_no_more_button_and_an_old_one_points_to_the_rematch(t):
