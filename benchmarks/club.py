@@ -7,11 +7,10 @@ import asyncio
 import re
 import time
 from contextlib import suppress
-from itertools import cycle
 
 from benchmarks.adventure import button_for
 from benchmarks.measuring import Figure, Running, answer_times, failed_commands, percentile, running
-from benchmarks.neighbours import A_SECOND, LONGEST_HOLD, TABLES, WITHIN
+from benchmarks.neighbours import LONGEST_HOLD, TABLES, WITHIN, attack_meanwhile
 from benchmarks.watching import longest_hold, run_watched
 from bot.fight import matches
 from bot.store import bulk
@@ -19,7 +18,7 @@ from tests.support import campaigns as made
 from tests.support.seeding import a_fight, player, seed
 from tests.support.stand_in import payloads
 from tests.support.stand_in.server import StandIn
-from tests.support.stand_in.world import Asked, Channel
+from tests.support.stand_in.world import Channel
 
 SPARS, SECONDS_TO_THINK, LONGEST_SPAR = 50, 2, 240
 REVIEW_WITHIN = 10
@@ -51,16 +50,6 @@ async def _spar(discord: StandIn, channel: Channel, user: int, all_are_open: asy
     return thread
 
 
-async def _attack_meanwhile(run: Running, busy: asyncio.Future[list[Channel]]) -> list[Asked]:
-    began, sent = time.monotonic(), []
-    for n, attacker in enumerate(cycle(run.attackers)):
-        await asyncio.sleep(began + n / A_SECOND - time.monotonic())
-        if busy.done():
-            break
-        sent.append(await attacker.send())
-    return sent
-
-
 async def threads() -> list[Figure]:
     """Fifty members type /spar at once, in a channel that has a fight. Other servers attack throughout."""
     async with running([a_fight(10)] * TABLES, main=run_with_quick_archiving) as run:
@@ -68,7 +57,7 @@ async def threads() -> list[Figure]:
         discord, everyone, began = run.discord, asyncio.Barrier(SPARS), time.monotonic()
         (channel,) = await seed(discord, run.bot.url, [a_fight(2)])
         spars = asyncio.gather(*(_spar(discord, channel, player(100 + n), everyone) for n in range(SPARS)))
-        times = await answer_times(await _attack_meanwhile(run, spars))
+        times = await answer_times(await attack_meanwhile(run, spars))
         opened, lasted, hold = await spars, time.monotonic() - began, 1000 * longest_hold(run.bot, began)
         answers = [1000 * asked.took for asked in discord.asked.values() if asked.channel.server == channel.server]
     counts, what, slow = discord.counts, f"{SPARS} spars in one channel's threads", percentile(times, 99)

@@ -8,28 +8,36 @@ import sys
 import time
 from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 
 from benchmarks.burdens import BURDENS
-from benchmarks.measuring import Figure, answer_times, failed_commands, percentile, report, running
+from benchmarks.measuring import Figure, Running, answer_times, failed_commands, percentile, report, running
 from benchmarks.watching import longest_hold, run_watched
 from tests.support.seeding import a_fight
+from tests.support.stand_in.world import Asked
 
 A_SECOND, TABLES = 20, 100
 WITHIN, LONGEST_HOLD = 250, 100
 
 
+async def attack_meanwhile(run: Running, busy: asyncio.Future[Any]) -> list[Asked]:
+    """Sends attacks at a fixed rate, answered or not, until `busy` is done."""
+    began, sent = time.monotonic(), []
+    for n, attacker in enumerate(cycle(run.attackers)):
+        await asyncio.sleep(began + n / A_SECOND - time.monotonic())
+        if busy.done():
+            break
+        sent.append(await attacker.send())
+    return sent
+
+
 async def _beside(name: str) -> list[Figure]:
-    """Times a quiet server's attacks while the burden runs. They are sent at a fixed rate, answered or not."""
+    """Times a quiet server's attacks while the burden runs."""
     async with running([a_fight(10)] * TABLES, main=run_watched) as run:
         await run.attackers[0].attack()
         burden = await BURDENS[name](run)
-        began, sent = time.monotonic(), []
-        heavy = asyncio.ensure_future(burden())
-        for n, attacker in enumerate(cycle(run.attackers)):
-            await asyncio.sleep(began + n / A_SECOND - time.monotonic())
-            if heavy.done():
-                break
-            sent.append(await attacker.send())
+        began, heavy = time.monotonic(), asyncio.ensure_future(burden())
+        sent = await attack_meanwhile(run, heavy)
         await heavy
         lasted = time.monotonic() - began
         times = await answer_times(sent)

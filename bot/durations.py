@@ -54,6 +54,11 @@ def describe(seconds: int) -> str:
     return " ".join(f"{amount} {unit}" for amount, unit in parts if amount)
 
 
+def in_whole_minutes(seconds: float) -> str:
+    """Describes a wait, rounded up to a minute or more."""
+    return describe(60 * -(-round(seconds) // 60) or 60)
+
+
 def roughly(seconds: float) -> str:
     """Formats a length of time in its largest unit, rounded down: "2 days", "5 h" or "12 min"."""
     unit = _DAY if seconds >= 2 * _DAY else 3600 if seconds >= 3600 else 60

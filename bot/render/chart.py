@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from bot.render.maps.frame import font
 from bot.render.message import ALT_LIMIT, Upload
 from bot.render.simulated import Bar, Simulated, short_labels, summary
-from bot.render.text import clip
+from bot.render.text import capital, clip
 
 CHART = "simulation.png"
 TIME_RAN_OUT = "The time limit came first. Give more seconds for more fights."
@@ -29,7 +29,7 @@ def sections(simulated: Simulated) -> list[Section]:
     played = [(f"{title}: " if title else "", totals) for title, totals in simulated.runs if totals.fights]
     kinds = ("chance to win", simulated.wins, "#1f5fbf"), ("down at the end", simulated.falls, "#c22f2f")
     return [
-        Section(_capital(f"{lead}{what}"), short_labels(bars(totals), latin=True), colour)
+        Section(capital(f"{lead}{what}"), short_labels(bars(totals), latin=True), colour)
         for what, bars, colour in kinds
         for lead, totals in played
     ]
@@ -43,10 +43,6 @@ def footnotes(simulated: Simulated) -> list[str]:
         for title, totals in simulated.runs
     ]
     return [*lines, *[TIME_RAN_OUT] * simulated.timed_out]
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def draw_chart(simulated: Simulated) -> Upload:

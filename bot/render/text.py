@@ -131,6 +131,11 @@ def last_word(name: str, others: Iterable[str]) -> str:
     return found[0][0].upper() + found[0][1:]
 
 
+def capital(text: str) -> str:
+    """Returns the text with its first letter in upper case. `str.capitalize` would put names in lower case."""
+    return text[0].upper() + text[1:]
+
+
 def percent(chance: Fraction | float) -> str:
     """Formats the chance as a whole percentage."""
     return f"{float(chance):.0%}"

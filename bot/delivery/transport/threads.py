@@ -57,7 +57,7 @@ class FightThreads:
                 "Ask a server admin to allow that, or play in a channel that is free."
             ) from None
         except discord.RateLimited as limited:
-            wait = durations.describe(60 * -(-round(limited.retry_after) // 60))
+            wait = durations.in_whole_minutes(limited.retry_after)
             raise Refusal(
                 f"Discord allows no new thread here for {wait}. Try again then, or play in a channel that is free."
             ) from None

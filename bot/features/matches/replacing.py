@@ -30,7 +30,7 @@ def channel_in_use(record: fights.FightRecord, remedy: str = "") -> Illegal:
     if (when := replaceable_at(record.fight)) is None:
         ways = "Use another channel or thread, or as a GM /encounter end."
         return Illegal(f"This channel already holds {record.fight.name}. {ways} {remedy}".strip())
-    minutes = durations.describe(60 * -(-round(when - clock.now()) // 60) or 60)
+    minutes = durations.in_whole_minutes(when - clock.now())
     gm = ", and a GM can use /encounter end" if record.campaign.had_gm else ""
     if record.fight.encounter.phase == "setup":
         way_out = f"Whoever started it can call it off with its buttons{gm}. The channel is free"

@@ -6,7 +6,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from bot.features.review.positions import Played
-from bot.render.text import plural
+from bot.render.text import capital, plural
 from rules.events import Rolled
 from rules.tactics.estimates import chance
 
@@ -58,7 +58,7 @@ def _by_the_hits(rolls: list[_Roll], us: str, them: str) -> tuple[str, float, fl
         surplus, variance = surplus + sign * (hits - sum(chances)), variance + sum(p * (1 - p) for p in chances)
         if made:
             attacks = plural(len(made), "attack")
-            lines.append(f"{_capital(who)} hit with {hits} of {attacks}. Average dice give {sum(chances):.1f}.")
+            lines.append(f"{capital(who)} hit with {hits} of {attacks}. Average dice give {sum(chances):.1f}.")
     return "\n".join(lines), surplus, variance
 
 
@@ -66,9 +66,5 @@ def _by_the_dice(rolls: list[_Roll], us: str, them: str) -> tuple[str, float, fl
     """Like `_by_the_hits`, counting the pips on the dice."""
     own = sum((x.attack if ours else x.defence).die for ours, x in rolls)
     theirs = sum((x.defence if ours else x.attack).die for ours, x in rolls)
-    told = f"{_capital(us)} rolled {own / len(rolls):.1f} on average, and {them} {theirs / len(rolls):.1f}."
+    told = f"{capital(us)} rolled {own / len(rolls):.1f} on average, and {them} {theirs / len(rolls):.1f}."
     return told, own - theirs, 2 * len(rolls) * _VARIANCE_OF_A_DIE
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]

@@ -15,7 +15,7 @@ from bot.render import counters, goals
 from bot.render.log.narration import narrate
 from bot.render.message import CARD_LIMIT, Button, Card, Message
 from bot.render.plain import plain_pages
-from bot.render.text import BELOW, bold, escape, mention, pages, plural
+from bot.render.text import BELOW, bold, capital, escape, mention, pages, plural
 from rules.actions import ACTION_TYPES
 from rules.events import Changed, Rolled, Ticked, TurnBegan, Wounded
 
@@ -96,7 +96,7 @@ def report(view: View, log: Log) -> list[Card]:
             felled[striker] += 1
     result = outcome(view)
     aims = (f"🎯 {goals.in_full(goal, view.name)}" for goal in view.encounter.goals_in_play)
-    lines = [f"{result[0].upper()}{result[1:]}.", *aims, ""]
+    lines = [f"{capital(result)}.", *aims, ""]
     for id, who in _everyone_who_fought(view, tries).items():
         stats = [f"{hits[id]} of {plural(tries[id], 'attack')} hit"]
         stats += [] if id in unknown else [f"dealt {dealt[id]}"]
